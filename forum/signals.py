@@ -4,3 +4,12 @@ from django.dispatch import Signal
 
 # A post was written, edited, deleted or restored. Argument: `post`.
 post_changed = Signal()
+
+# Posts came in from another site. Nobody is waiting on them, or should hear of them. Argument: `posts`.
+posts_imported = Signal()
+
+# Text was erased from a post and its history, so every copy of it must go too. Argument: `post`.
+post_purged = Signal()
+
+# An event was written. Argument: `event`.
+event_recorded = Signal()

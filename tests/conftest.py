@@ -2,9 +2,11 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 from django.test import Client
+from rest_framework.test import APIClient
 
 from forum.actions.accepting import accept_answer
 from forum.actions.posting import ask_question, post_answer
+from forum.actions.tokens import issue_token
 from forum.models import User
 from tests import texts
 from triage.analysis import analyse_post, due_posts
@@ -68,6 +70,23 @@ def moderator(db):
 
 
 @pytest.fixture
+def admin(db):
+    return _member("admin", role=User.Role.ADMIN)
+
+
+@pytest.fixture
+def api(db):
+    def client_for(user=None, scopes=("read", "write")):
+        client = APIClient()
+        client.default_format = "json"
+        if user:
+            client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(owner=user, scopes=scopes)}")
+        return client
+
+    return client_for
+
+
+@pytest.fixture
 def signed_in():
     def client_for(user):
         client = Client()
@@ -82,7 +101,7 @@ def work(db):
     """Does what the worker would. The journeys and outage tests use the real one."""
 
     def analyse_all():
-        for post_id in due_posts():
+        for post_id in [*due_posts(), *due_posts(urgent=False)]:
             analyse_post(post_id)
 
     return analyse_all

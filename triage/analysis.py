@@ -7,15 +7,13 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
-import pastes
 from forum.actions.ledger import lock_question, record
 from forum.actions.tagging import suggest_tags
 from forum.markup import posts as markup
 from forum.models import Event, Post
-from forum.threads import followups
 from triage import engine
-from triage.engine import Diagnosis
-from triage.models import Correction, Report
+from triage.diagnosing import diagnose_question
+from triage.models import Report
 from triage.reports import with_html
 from triage.similar import index
 from triage.similar.profile import profile_of
@@ -34,27 +32,31 @@ def version() -> str:
     return f"{engine.version()}-{markup.VERSION}-{index.VERSION}"
 
 
-def mark_pending(post_id: int) -> None:
+def mark_pending(post_id: int, *, urgent: bool = True) -> None:
     """The caller holds the thread's lock."""
     renewed = Report.objects.filter(post=post_id).update(
-        status=Report.Status.PENDING, generation=F("generation") + 1, attempts=0, due_at=Now()
+        status=Report.Status.PENDING,
+        generation=F("generation") + 1,
+        attempts=0,
+        due_at=Now(),
+        is_urgent=urgent,
     )
     if not renewed:
-        Report.objects.create(post_id=post_id)
+        Report.objects.create(post_id=post_id, is_urgent=urgent)
 
 
-def due_posts() -> QuerySet[Report, int]:
-    """Newest first: someone is waiting for those."""
-    return _due().order_by("-pk").values_list("pk", flat=True)
+def due_posts(*, urgent: bool = True) -> QuerySet[Report, int]:
+    """Newest first. Someone is waiting for the urgent ones."""
+    return _due().filter(is_urgent=urgent).order_by("-pk").values_list("pk", flat=True)
 
 
-def analyse_post(post_id: int, *, announce: bool = True) -> None:
-    """Does nothing unless the post is due. `announce` records an event."""
+def analyse_post(post_id: int) -> None:
+    """Does nothing unless the post is due."""
     claim = _claim(post_id)
     if claim is None:
         return
     try:
-        _analyse(claim, announce=announce)
+        _analyse(claim)
     except Exception:
         logger.exception("Attempt %s to analyse post %s failed", claim.attempts, post_id)
         if claim.attempts >= MOST_ATTEMPTS:
@@ -90,10 +92,10 @@ def _claim(post_id: int) -> Report | None:
     return report
 
 
-def _analyse(claim: Report, *, announce: bool) -> None:
+def _analyse(claim: Report) -> None:
     """Locks the thread, to store."""
     post = Post.objects.select_related("question").get(pk=claim.pk)
-    diagnosis = _diagnose_question(post) if post.is_question else engine.diagnose(post.body)
+    diagnosis = diagnose_question(post) if post.is_question else engine.diagnose(post.body)
     reading = diagnosis.reading
     data = with_html(diagnosis.as_report())
     profile = profile_of(diagnosis, title=post.question.title, body=post.body) if post.is_question else None
@@ -116,26 +118,5 @@ def _analyse(claim: Report, *, announce: bool) -> None:
             suggest_tags(question, reading.frameworks)
             index.index_question(question, profile)
         index.index_answers(question)
-        if announce:
+        if claim.is_urgent:
             record(Event.Kind.TRIAGED, actor=None, post=post)
-
-
-def _diagnose_question(post: Post) -> Diagnosis:
-    # What "This fixed it" posts is the catalogue's text, and the versions in it are not the asker's.
-    added = followups(post.question).filter(verdict=None).values_list("body", flat=True)
-    reading = pastes.read(post.body, title=post.question.title, followups=list(added))
-    if correction := Correction.objects.filter(question=post.question).first():
-        reading = pastes.revise(reading, error=_find(correction.error, reading), facts=correction.facts)
-    return engine.explain(reading)
-
-
-def _find(chosen: dict[str, str], reading: pastes.Reading) -> int | None:
-    """Where the chosen error is now. An edit may have changed its numbers, or removed it."""
-    if not chosen:
-        return None
-    same_type = {at: error for at, error in enumerate(reading.errors) if error.type == chosen["type"]}
-    for wording in (str, pastes.template):
-        for at, error in same_type.items():
-            if wording(error.message) == wording(chosen["message"]):
-                return at
-    return None

@@ -3,7 +3,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.core import checks
 
-from forum.signals import post_changed
+from forum.signals import post_changed, posts_imported
 from triage.causes import CatalogueError, load_catalogue
 from triage.causes.releases import TableError, load_tables
 
@@ -12,9 +12,10 @@ class TriageConfig(AppConfig):
     name = "triage"
 
     def ready(self) -> None:
-        from triage.requests import on_post_changed
+        from triage.requests import on_post_changed, on_posts_imported
 
         post_changed.connect(on_post_changed)
+        posts_imported.connect(on_posts_imported)
         checks.register(check_catalogue)
 
 

@@ -31,14 +31,18 @@ def mark_all_outdated() -> int:
 
 def _refresh_one_by_one() -> Iterator[None]:
     """Pauses before each post. Only the one in hand is ever pending, so the rest keep their reports."""
+    for post_id in analysis.due_posts(urgent=False)[:BATCH]:
+        yield
+        analysis.analyse_post(post_id)
+
     reports = Report.objects.filter(_other_than("engine_version", analysis.version()))
     newest = reports.exclude(status=Report.Status.PENDING).order_by("-pk")
     for post_id, question_id in newest.values_list("post", "post__question")[:BATCH]:
         yield
         with transaction.atomic():
             lock_question(question_id)
-            analysis.mark_pending(post_id)
-        analysis.analyse_post(post_id, announce=False)
+            analysis.mark_pending(post_id, urgent=False)
+        analysis.analyse_post(post_id)
 
     posts = Post.objects.filter(_other_than("html_version", markup.VERSION))
     for post_id in posts.order_by("-pk").values_list("pk", flat=True)[:BATCH]:

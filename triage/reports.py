@@ -8,6 +8,7 @@ from forum.markup.posts import render_markdown
 from forum.models import Post, Question
 from pastes.secrets import SecretKind, redact
 from triage import engine
+from triage.diagnosing import diagnose_draft
 from triage.models import Report
 from triage.similar.profile import Profile, profile_of, stored_profile
 from triage.similar.ranking import Search
@@ -52,7 +53,7 @@ def findings_for(question: Question) -> Findings:
 
 def examine_draft(*, body: str, title: str = "") -> Draft:
     safe_title, safe_body = redact(title), redact(body)
-    diagnosis = engine.diagnose(safe_body.text, title=safe_title.text)
+    diagnosis = diagnose_draft(title=safe_title.text, body=safe_body.text)
     search = Search(profile_of(diagnosis, title=safe_title.text, body=safe_body.text))
     findings = Findings(Report.Status.DONE, with_html(diagnosis.as_report()), search)
     return Draft(

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
@@ -26,6 +27,10 @@ def on_post_changed(*, post: Post, **kwargs: Any) -> None:
     # What the asker adds later is part of their question.
     if not post.is_question and (post.author_id == post.question.author_id or post.comments.exists()):
         request_analysis(post.question.opening)
+
+
+def on_posts_imported(*, posts: Sequence[Post], **kwargs: Any) -> None:
+    Report.objects.bulk_create(Report(post=post, is_urgent=False) for post in posts if not post.is_comment)
 
 
 def request_analysis(post: Post) -> None:

@@ -54,6 +54,14 @@ class Home:
         return self.path / "static"
 
     @property
+    def uploads(self) -> Path:
+        return self.path / "uploads"
+
+    @property
+    def models(self) -> Path:
+        return self.path / "models"
+
+    @property
     def sockets(self) -> Path:
         path = os.fsencode(self.run)
         if len(path) <= LONGEST_SOCKET_FOLDER and b"," not in path:  # libpq splits a host at commas

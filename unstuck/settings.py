@@ -46,6 +46,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.postgres",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "django.forms",
     "allauth",
@@ -139,6 +140,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+MEDIA_ROOT = home.uploads
 STATIC_URL = "/static/"
 STATIC_ROOT = home.static
 STATICFILES_DIRS = [assets / "static"]
@@ -152,6 +154,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["unstuck.api.authentication.HasScope"],
     "DEFAULT_PARSER_CLASSES": ["unstuck.api.errors.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "unstuck.api.errors.handle_exception",
 }
 
@@ -171,7 +174,8 @@ ACCOUNT_SIGNUP_FIELDS = ["username*", "email*", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
-if env.str("UNSTUCK_RATE_LIMITS", "on") == "off":
+RATE_LIMITS = env.str("UNSTUCK_RATE_LIMITS", "on") != "off"
+if not RATE_LIMITS:
     ACCOUNT_RATE_LIMITS = False
 
 # Mail and logs

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from forum import signals
 from forum.models import Event, Post, Question, User
+from pastes.secrets import redact
 
 
 def lock_question(question_id: int) -> Question:
@@ -15,6 +17,16 @@ def lock_post(post: Post) -> Post:
     return lock_question(post.question_id).posts.get(pk=post.pk)
 
 
-def record(kind: Event.Kind, *, actor: User | None, post: Post | None = None, **details: Any) -> None:
-    question_id = post.question_id if post else None
-    Event.objects.create(kind=kind, actor=actor, question_id=question_id, post=post, details=details)
+def record(
+    kind: Event.Kind, *, actor: User | None, post: Post | None = None, reason: str = "", **details: Any
+) -> Event:
+    event = Event.objects.create(
+        kind=kind,
+        actor=actor,
+        question_id=post.question_id if post else None,
+        post=post,
+        reason=redact(reason).text,
+        details=details,
+    )
+    signals.event_recorded.send(Event, event=event)
+    return event

@@ -1,3 +1,4 @@
+from forum.models import flags, merges, notifications, uploads  # noqa: F401
 from forum.models.events import Event
 from forum.models.posts import Post, Revision, Vote
 from forum.models.questions import Question

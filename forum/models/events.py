@@ -18,6 +18,35 @@ class Event(models.Model):
         TRIAGED = "triaged"
         CORRECTED = "corrected"
         JUDGED = "judged"
+        MERGED = "merged"
+        UNMERGED = "unmerged"
+        DUPLICATE_SUGGESTED = "duplicate_suggested"
+        DUPLICATE_REJECTED = "duplicate_rejected"
+        DUPLICATE_REOPENED = "duplicate_reopened"
+        RETAGGED = "retagged"
+        TAG_EDITED = "tag_edited"
+        TAG_RENAMED = "tag_renamed"
+        TAGS_MERGED = "tags_merged"
+        SYNONYM_ADDED = "synonym_added"
+        SYNONYM_REMOVED = "synonym_removed"
+        DIAGNOSIS_CHANGED = "diagnosis_changed"
+        CAUSE_TAUGHT = "cause_taught"
+        CAUSE_EDITED = "cause_edited"
+        CAUSE_RETIRED = "cause_retired"
+        FLAGGED = "flagged"
+        FLAG_RESOLVED = "flag_resolved"
+        HIDDEN = "hidden"
+        CLOSED = "closed"
+        REOPENED = "reopened"
+        LOCKED = "locked"
+        UNLOCKED = "unlocked"
+        SUSPENDED = "suspended"
+        REINSTATED = "reinstated"
+        SPAM_REMOVED = "spam_removed"
+        SPAM_RESTORED = "spam_restored"
+        PURGED = "purged"
+        ACCOUNT_DELETED = "account_deleted"
+        IMPORTED = "imported"
         ROLE_GRANTED = "role_granted"
         TOKEN_ISSUED = "token_issued"
         TOKENS_REVOKED = "tokens_revoked"
@@ -26,6 +55,7 @@ class Event(models.Model):
     actor = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
     question = models.ForeignKey("Question", models.CASCADE, null=True, related_name="events")
     post = models.ForeignKey("Post", models.CASCADE, null=True, related_name="events")
+    reason = models.TextField(blank=True)  # as the actor gave it, with secrets taken out
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 SOLVED = models.Q(accepted_answer__isnull=False) | models.Q(closed_as_completed=True)
 SLUG_LENGTH = 70
+UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # lists a thread last when its source gave no date
 
 
 class Question(Sourced):
@@ -21,9 +23,17 @@ class Question(Sourced):
     title = models.TextField()
     author = models.ForeignKey("User", models.PROTECT, null=True, related_name="questions")
     created_at = models.DateTimeField(default=timezone.now)
-    accepted_answer = models.OneToOneField("Post", models.SET_NULL, null=True, related_name="+")
+    accepted_answer = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
     closed_as_completed = models.BooleanField(default=False)  # how a tracker's threads are resolved
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")
+    # Where the chain of `merged_into` ends: the thread that shows this one.
+    merged_root = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged_questions")
+    # What its source said. That is only a link: a moderator decides whether to merge.
+    duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    duplicate_of_source_id = models.TextField(blank=True)  # the original may be imported later, or never
+    closed_at = models.DateTimeField(null=True)
+    closed_reason = models.TextField(blank=True)
+    locked_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
 
     class Meta(Sourced.Meta):
@@ -45,6 +55,15 @@ class Question(Sourced):
     @property
     def solved(self) -> bool:
         return self.accepted_answer_id is not None or self.closed_as_completed
+
+    @property
+    def asked_at(self) -> datetime | None:
+        return None if self.created_at == UNDATED else self.created_at
+
+    @property
+    def thread_id(self) -> int:
+        """The question whose page shows this one."""
+        return self.merged_root_id or self.pk
 
     @cached_property
     def opening(self) -> "Post":

@@ -34,6 +34,7 @@ class User(Sourced, AbstractBaseUser):
         PERSON = "person"
         BOT = "bot"
         IMPORTED = "imported"
+        DELETED = "deleted"
 
     class Role(models.IntegerChoices):
         MEMBER = 10
@@ -48,6 +49,9 @@ class User(Sourced, AbstractBaseUser):
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.MEMBER)
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
+    suspended_until = models.DateTimeField(null=True, blank=True)
+    reputation = models.IntegerField(default=0)
+    unread = models.PositiveIntegerField(default=0)  # notifications; here, since every page shows the number
 
     objects: ClassVar[UserManager] = UserManager()
 

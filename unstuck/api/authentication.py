@@ -7,6 +7,7 @@ from rest_framework.request import Request
 
 from forum.actions.tokens import find_token
 from forum.models import Token, User
+from forum.permissions import is_moderator
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView  # which imports this module
@@ -39,3 +40,12 @@ class HasScope(BasePermission):
         if scope not in request.auth.scopes:
             raise PermissionDenied(f"This token lacks the {scope} scope.")
         return True
+
+
+class CanModerate(BasePermission):
+    """For reading as well as writing. A token without the scope has only a member's role."""
+
+    message = "This needs a moderator's token with the moderate scope."
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        return is_moderator(request.user)

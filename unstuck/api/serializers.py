@@ -11,8 +11,6 @@ from forum.tags import clean_tags
 from forum.threads import Entry
 from pastes.secrets import make_storable
 
-MOST_SIMILAR = 50
-
 
 class Text(serializers.CharField):
     """Keeps whitespace, and mends the NULs and lone surrogates that logs hold instead of refusing them."""
@@ -21,16 +19,6 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         return make_storable(data)
-
-
-class SimilarOptions(serializers.Serializer[Any]):
-    limit = serializers.IntegerField(min_value=0, max_value=MOST_SIMILAR, default=10)
-    solved = serializers.BooleanField(allow_null=True, default=None)
-
-
-class TriageInput(SimilarOptions):
-    title = Text(max_length=limits.BODY, allow_blank=True, allow_null=True, default="")
-    body = Text(max_length=limits.BODY, allow_blank=True, allow_null=True, default="")
 
 
 class AnswerInput(serializers.Serializer[Any]):
@@ -82,17 +70,3 @@ class QuestionOutput(serializers.Serializer[Any]):
 
     def to_representation(self, instance: Any) -> dict[str, Any]:
         return super().to_representation(instance) | PostOutput(instance.opening, context=self.context).data
-
-
-class MatchOutput(serializers.Serializer[Any]):
-    id = serializers.IntegerField(source="question.pk")
-    url = QuestionLink(source="question")
-    title = serializers.CharField(source="question.title")
-    solved = serializers.BooleanField(source="question.solved")
-    source_id = serializers.SerializerMethodField()
-    strength = serializers.CharField()
-    score = serializers.FloatField()
-    reasons = serializers.ListField(child=serializers.CharField())
-
-    def get_source_id(self, match: Any) -> str | None:
-        return match.question.source_id or None

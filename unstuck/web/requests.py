@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from forum.models import User
+from forum.permissions import is_moderator, require
 from pastes.secrets import SecretKind
 
 
@@ -28,6 +29,19 @@ def member_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespon
             raise Http404
         if not request.user.is_authenticated:
             return redirect_to_login(request.headers.get("Referer") or reverse("home"))
+        return view(request, **arguments)
+
+    return guarded
+
+
+def moderator_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A page that only moderators see. Whatever it changes, the action checks for itself."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        require(is_moderator(request.user), "This page is for moderators.")
         return view(request, **arguments)
 
     return guarded
