@@ -15,6 +15,8 @@ class IndexEntry(models.Model):
     fingerprint = models.TextField(blank=True, db_index=True)
     answer_fingerprints = ArrayField(models.TextField(), default=list)
     cause = models.TextField(blank=True, db_index=True)
+    error_type = models.TextField(blank=True)
+    versions = models.JSONField(default=dict)
     frameworks = ArrayField(models.TextField(), default=list)
     terms = ArrayField(models.IntegerField())
     weights = SparseVectorField(dimensions=DIMENSIONS)

@@ -7,6 +7,7 @@ import pastes
 from triage.causes import Confidence
 from triage.engine import Diagnosis
 from triage.models import IndexEntry
+from triage.similar.versions import versions_of
 
 TITLE_LENGTH = 300
 MESSAGE_LENGTH = 400
@@ -24,6 +25,8 @@ class Profile:
     fingerprint: str = ""
     cause: str = ""
     frameworks: list[str] = field(default_factory=list)
+    error_type: str = ""
+    versions: dict[str, list[str]] = field(default_factory=dict)
 
 
 def profile_of(diagnosis: Diagnosis, *, title: str, body: str) -> Profile:
@@ -37,6 +40,8 @@ def profile_of(diagnosis: Diagnosis, *, title: str, body: str) -> Profile:
         fingerprint=reading.fingerprint or "",
         cause=causes[0] if causes else "",
         frameworks=list(reading.frameworks),
+        error_type=(reading.error and reading.error.type) or "",
+        versions=versions_of(reading.facts),
     )
 
 
