@@ -13,14 +13,13 @@ def listed_questions() -> QuerySet[Question]:
 
 
 def visible_questions(user: Visitor) -> QuerySet[Question]:
-    return Question.objects.filter(_not_deleted_for(user))
+    return Question.objects.filter(_not_deleted_for(user), _not_deleted_for(user, "merged_root__"))
 
 
 def visible_posts(user: Visitor) -> QuerySet[Post]:
     """A post is seen only where its thread, and the post that it comments on, are."""
-    return Post.objects.filter(
-        _not_deleted_for(user), _not_deleted_for(user, "parent__"), _not_deleted_for(user, "question__")
-    )
+    paths = ("", "parent__", "question__", "question__merged_root__")
+    return Post.objects.filter(*(_not_deleted_for(user, path) for path in paths))
 
 
 def access_question(user: Visitor, question_id: int) -> Question:

@@ -1,4 +1,7 @@
-"""Who may do what. Actions enforce these, and pages ask them which buttons to show."""
+"""Who may do what. Actions enforce these, and pages ask them which buttons to show.
+
+A merged question is as closed, locked or deleted as the thread that shows it.
+"""
 
 from django.core.exceptions import PermissionDenied
 
@@ -10,8 +13,26 @@ def require(allowed: bool, reason: str) -> None:
         raise PermissionDenied(reason)
 
 
+def require_standing(user: Visitor) -> None:
+    """`can_post`, with the reason for a refusal."""
+    if isinstance(user, User):
+        require(not user.is_suspended, user.suspension_notice)
+    require(can_post(user), "This account cannot post.")
+
+
+def require_open(user: Visitor, question: Question) -> None:
+    """`can_reply`, with the reason for a refusal."""
+    require_standing(user)
+    require(not _is_locked_for(user, question), "A moderator has locked this thread.")
+    require(can_reply(user, question), "This thread has been deleted.")
+
+
 def is_moderator(user: Visitor) -> bool:
     return isinstance(user, User) and user.is_moderator
+
+
+def is_admin(user: Visitor) -> bool:
+    return isinstance(user, User) and user.acting_role >= User.Role.ADMIN
 
 
 def is_author(user: Visitor, written: Post | Question) -> bool:
@@ -19,11 +40,17 @@ def is_author(user: Visitor, written: Post | Question) -> bool:
 
 
 def can_post(user: Visitor) -> bool:
-    return user.is_authenticated and user.is_active
+    return isinstance(user, User) and user.is_active and not user.is_suspended
 
 
 def can_reply(user: Visitor, question: Question) -> bool:
-    return can_post(user) and question.deleted_at is None
+    """Write anything in the thread."""
+    is_deleted = question.deleted_at or _root(question).deleted_at
+    return can_post(user) and not is_deleted and not _is_locked_for(user, question)
+
+
+def can_answer(user: Visitor, question: Question) -> bool:
+    return can_reply(user, question) and _root(question).closed_at is None
 
 
 def can_comment(user: Visitor, post: Post) -> bool:
@@ -42,11 +69,35 @@ def can_edit(user: Visitor, post: Post) -> bool:
 
 
 def can_restore(user: Visitor, post: Post) -> bool:
-    if not can_post(user) or post.deleted_at is None:
-        return False
-    return is_moderator(user) or (is_author(user, post) and post.deleted_by_id == user.pk)
+    return post.deleted_at is not None and can_purge(user, post)
+
+
+def can_purge(user: Visitor, post: Post) -> bool:
+    """A deleted post still has its history. Once a moderator has hidden it, it is theirs to deal with."""
+    if is_moderator(user):
+        return True
+    is_theirs = is_author(user, post) and (post.deleted_at is None or post.deleted_by_id == user.pk)
+    return is_theirs and can_post(user) and not _is_locked_for(user, post.question)
+
+
+def can_flag(user: Visitor, post: Post) -> bool:
+    """In a locked thread too, where nothing else reaches a moderator."""
+    return can_post(user) and post.deleted_at is None
 
 
 def can_steer(user: Visitor, question: Question) -> bool:
     """Accept an answer, or correct the diagnosis."""
     return can_reply(user, question) and (is_author(user, question) or is_moderator(user))
+
+
+def can_discipline(user: Visitor, member: User) -> bool:
+    """Suspend, reinstate, or remove as a spammer."""
+    return isinstance(user, User) and user.is_moderator and user.acting_role > member.role
+
+
+def _root(question: Question) -> Question:
+    return question.merged_root or question
+
+
+def _is_locked_for(user: Visitor, question: Question) -> bool:
+    return _root(question).locked_at is not None and not is_moderator(user)

@@ -1,3 +1,4 @@
+from datetime import UTC, datetime
 from typing import Any, ClassVar, TypeAlias
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -11,6 +12,8 @@ from django.utils import timezone
 
 from forum import limits
 from forum.models.sources import Sourced
+
+FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # the end of a suspension that has none
 
 validate_username = RegexValidator(
     r"^[A-Za-z0-9][A-Za-z0-9_.-]*\Z",
@@ -50,7 +53,7 @@ class User(Sourced, AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
     suspended_until = models.DateTimeField(null=True, blank=True)
-    reputation = models.IntegerField(default=0)
+    suspension_reason = models.TextField(blank=True)
     unread = models.PositiveIntegerField(default=0)  # notifications; here, since every page shows the number
 
     objects: ClassVar[UserManager] = UserManager()
@@ -82,8 +85,27 @@ class User(Sourced, AbstractBaseUser):
         return reverse("profile", args=[self.username])
 
     @property
+    def acting_role(self) -> int:
+        """The role that counts now: a suspension or a token may lower it."""
+        return self.Role.MEMBER if self.is_suspended else min(self.role, self.role_ceiling)
+
+    @property
     def is_moderator(self) -> bool:
-        return min(self.role, self.role_ceiling) >= self.Role.MODERATOR
+        return self.acting_role >= self.Role.MODERATOR
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until is not None and self.suspended_until > timezone.now()
+
+    @property
+    def suspension_term(self) -> str:
+        until = self.suspended_until
+        return f"until {until.day} {until:%b %Y, %H:%M} UTC" if until and until < FOR_GOOD else "for good"
+
+    @property
+    def suspension_notice(self) -> str:
+        reason = f" The reason given: {self.suspension_reason}" if self.suspension_reason else ""
+        return f"Your account is suspended {self.suspension_term}, so you can read but not write.{reason}"
 
 
 Visitor: TypeAlias = User | AnonymousUser

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from forum import permissions
-from forum.models import Post, Question, Visitor
+from forum.models import Post, Question, User, Visitor
 
 register = template.Library()
 
@@ -73,6 +73,21 @@ def can_restore(user: Visitor, post: Post) -> bool:
 @register.filter
 def can_steer(user: Visitor, question: Question) -> bool:
     return permissions.can_steer(user, question)
+
+
+@register.filter
+def may_comment_in(user: Visitor, question: Question) -> bool:
+    return permissions.can_reply(_once_signed_in(user), question)
+
+
+@register.filter
+def may_answer(user: Visitor, question: Question) -> bool:
+    return permissions.can_answer(_once_signed_in(user), question)
+
+
+def _once_signed_in(user: Visitor) -> Visitor:
+    """A visitor is offered what a new member could do, and signs in on sending it."""
+    return user if user.is_authenticated else User()
 
 
 @register.filter
