@@ -1,15 +1,19 @@
-"""Tag names, and which tags a question has now."""
+"""Tag names, and which tags a thread has now.
+
+A thread has its own tags and those of the questions merged into it, less any that a person removed from it.
+"""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from forum import limits
 from forum.access import listed_questions
 from forum.models import Question, TagLink
+from forum.synonyms import canonical_names, find_tag
 from pastes.secrets import redact
 
 TAG_NAME = re.compile(r"\w[\w+#.-]*")  # scikit-learn, c++, python-3.11
@@ -32,23 +36,63 @@ def clean_tags(names: Iterable[str]) -> list[str]:
     return list(cleaned)
 
 
+def resolve_tags(names: Iterable[str]) -> list[str]:
+    """Each name's canonical form, in order and without repeats."""
+    return list(dict.fromkeys(canonical_names(names).values()))
+
+
 def current_links() -> QuerySet[TagLink]:
     return TagLink.objects.exclude(state=TagLink.State.REMOVED)
 
 
+def tagged(tag_name: str) -> Q:
+    """Filters questions by a tag or a synonym of it. Looking the name up costs one query."""
+    tag = find_tag(tag_name)
+    if tag is None:
+        return Q(pk__in=[])
+    own = current_links().filter(tag=tag).values("question")
+    inherited = _inherited_links().filter(tag=tag).values("question__merged_root")
+    return Q(pk__in=own.union(inherited, all=True))
+
+
 def tags_by_question(question_ids: list[int]) -> dict[int, list[str]]:
-    tags = defaultdict(list)
-    links = current_links().filter(question__in=question_ids).order_by("pk")
-    for question_id, name in links.values_list("question", "tag__name"):
-        tags[question_id].append(name)
-    return tags
+    """Own tags come first. One query."""
+    questions = Question.objects.filter(
+        Q(pk__in=question_ids) | Q(merged_root__in=question_ids, deleted_at=None)
+    )
+    links = TagLink.objects.filter(question__in=questions).order_by("pk")
+    rows = list(links.values_list("question", "question__merged_root", "tag__name", "state"))
+    states: dict[int, dict[str, str]] = {question_id: {} for question_id in question_ids}
+    for question_id, _, name, state in rows:
+        if question_id in states:
+            states[question_id][name] = state
+    for _, root_id, name, state in rows:
+        if root_id in states and state != TagLink.State.REMOVED:
+            states[root_id].setdefault(name, state)
+    return {
+        question_id: [name for name, state in named.items() if state != TagLink.State.REMOVED]
+        for question_id, named in states.items()
+    }
 
 
 def tags_of(question: Question) -> list[str]:
     return tags_by_question([question.pk])[question.pk]
 
 
-def tag_counts() -> list[tuple[str, int]]:
-    """Each tag in use with its number of threads, most used first."""
-    links = current_links().filter(question__in=listed_questions())
-    return list(links.values_list("tag__name").annotate(uses=Count("pk")).order_by("-uses", "tag__name"))
+def tag_counts(*, among: Q | None = None) -> list[tuple[str, int]]:
+    """Each tag in use with its number of threads, most used first. `among` filters the links."""
+    listed = listed_questions()
+    own = current_links().filter(among or Q(), question__in=listed)
+    inherited = _inherited_links().filter(among or Q(), question__merged_root__in=listed)
+    counts = Counter(dict(own.values_list("tag__name").annotate(Count("pk"))))
+    counts.update(
+        dict(inherited.values_list("tag__name").annotate(Count("question__merged_root", distinct=True)))
+    )
+    return sorted(counts.items(), key=lambda count: (-count[1], count[0]))
+
+
+def _inherited_links() -> QuerySet[TagLink]:
+    """Those of merged questions, where the thread has no word of its own on the tag."""
+    own = TagLink.objects.filter(question=OuterRef("question__merged_root"), tag=OuterRef("tag"))
+    merged = current_links().filter(question__merged_root__isnull=False, question__deleted_at=None)
+    return merged.exclude(Exists(own))

@@ -1,31 +1,121 @@
-"""Tags are set by people and by triage, and people win. Callers hold the thread's lock."""
+"""Tags are set by people and by triage, and people win."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from forum.models import Question, Tag, TagLink
-from forum.tags import tags_of
+from django.core.exceptions import ValidationError
+from django.db import connection, transaction
+
+from forum import limits
+from forum.actions.ledger import lock_question, record
+from forum.models import Event, Question, Revision, Tag, TagLink, User
+from forum.permissions import can_steer, is_moderator, require
+from forum.synonyms import look_up
+from forum.tags import clean_tags, resolve_tags, tags_of
+
+MOST_AT_ONCE = 100
+NAMES_LOCK = 0x7461_6773  # "tags"
+
+
+@transaction.atomic
+def retag_question(
+    *, actor: User, question: Question, add: Sequence[str] = (), remove: Sequence[str] = (), reason: str = ""
+) -> bool:
+    """Locks the thread. Returns whether anything changed; a change is a revision of the question."""
+    question = lock_question(question.pk)
+    require(can_steer(actor, question), "Only the asker or a moderator can retag a question.")
+    added, removed = choose_tags(question, add=clean_tags(add), remove=remove)
+    if not (added or removed):
+        return False
+    if len(added) > len(removed) and len(tags_of(question)) > limits.TAGS:
+        raise ValidationError(f"“{question.title}” would have more than {limits.TAGS} tags.")
+
+    post = question.opening
+    revision = Revision.objects.create(
+        post=post,
+        number=post.revision + 1,
+        editor=actor,
+        summary="Retagged",
+        title=question.title,
+        body=post.body,
+        tags_added=added,
+        tags_removed=removed,
+    )
+    post.revision, post.edited_at = revision.number, revision.created_at
+    post.save(update_fields=["revision", "edited_at"])
+    record(Event.Kind.RETAGGED, actor=actor, post=post, reason=reason, added=added, removed=removed)
+    return True
+
+
+@transaction.atomic
+def retag_questions(
+    *,
+    actor: User,
+    question_ids: Sequence[int],
+    add: Sequence[str] = (),
+    remove: Sequence[str] = (),
+    reason: str = "",
+) -> list[int]:
+    """Locks the threads, oldest first. All are retagged or none. Returns those that changed."""
+    require(is_moderator(actor), "Only a moderator can retag several threads at once.")
+    if not 0 < len(question_ids) <= MOST_AT_ONCE:
+        raise ValidationError(f"Choose between 1 and {MOST_AT_ONCE} threads.")
+    if not (add or remove):
+        raise ValidationError("Name a tag to add or to remove.")
+    present = Question.objects.filter(pk__in=question_ids, deleted_at=None)
+    questions = list(present.order_by("pk").select_for_update(no_key=True))
+    if missing := set(question_ids) - {question.pk for question in questions}:
+        raise ValidationError(f"Question {min(missing)} is deleted or does not exist. Nothing was changed.")
+    return [
+        question.pk
+        for question in questions
+        if retag_question(actor=actor, question=question, add=add, remove=remove, reason=reason)
+    ]
 
 
 def choose_tags(
     question: Question, *, add: Sequence[str] = (), remove: Sequence[str] = ()
 ) -> tuple[list[str], list[str]]:
-    """Apply a person's choice. Returns the names that this added and removed."""
+    """Apply a person's choice, under the thread's lock. Returns the names that this added and removed."""
+    if not (add or remove):
+        return [], []
+    chosen = dict.fromkeys(tags_named(add).values(), TagLink.State.CHOSEN)
     before = tags_of(question)
-    for tag in _tags_named(add):
-        question.tag_links.update_or_create(tag=tag, defaults={"state": TagLink.State.CHOSEN})
-    question.tag_links.filter(tag__name__in=remove).update(state=TagLink.State.REMOVED)
-    return [name for name in add if name not in before], [name for name in remove if name in before]
+    # One name may be put in place of its synonym. A merged question's tag is removed here, and kept there.
+    unwanted = tags_named(name for name in resolve_tags(remove) if name in before).values()
+    removed = {tag: TagLink.State.REMOVED for tag in unwanted if tag not in chosen}
+    TagLink.objects.bulk_create(
+        [TagLink(question=question, tag=tag, state=state) for tag, state in (chosen | removed).items()],
+        update_conflicts=True,
+        unique_fields=["question", "tag"],
+        update_fields=["state"],
+    )
+    return [tag.name for tag in chosen if tag.name not in before], [tag.name for tag in removed]
 
 
 def suggest_tags(question: Question, names: Sequence[str]) -> None:
-    """Replace triage's own tags, and leave every tag that a person added or removed as it is."""
-    question.tag_links.filter(state=TagLink.State.SUGGESTED).exclude(tag__name__in=names).delete()
-    links = [TagLink(question=question, tag=tag, state=TagLink.State.SUGGESTED) for tag in _tags_named(names)]
+    """Replace triage's own tags, under the thread's lock. What a person added or removed stays as it is."""
+    tags = tags_named(names).values()
+    question.tag_links.filter(state=TagLink.State.SUGGESTED).exclude(tag__in=tags).delete()
+    links = [TagLink(question=question, tag=tag, state=TagLink.State.SUGGESTED) for tag in tags]
     TagLink.objects.bulk_create(links, ignore_conflicts=True)
 
 
-def _tags_named(names: Sequence[str]) -> list[Tag]:
+def tags_named(names: Iterable[str]) -> dict[str, Tag]:
+    """The tag that each name stands for, made if need be. None is merged away before the transaction ends."""
+    names = list(names)
+    if not names:
+        return {}
+    lock_names(shared=True)
+    tags = look_up(names)
     # Sorted, so that two transactions which make the same new tags cannot deadlock.
-    Tag.objects.bulk_create([Tag(name=name) for name in sorted(names)], ignore_conflicts=True)
-    tags = Tag.objects.in_bulk(names, field_name="name")
-    return [tags[name] for name in names]
+    if new := sorted({tag.name for tag in tags.values() if tag.pk is None}):
+        Tag.objects.bulk_create([Tag(name=name) for name in new], ignore_conflicts=True)
+        return look_up(names)
+    return tags
+
+
+def lock_names(*, shared: bool = False) -> None:
+    """Those who use tags share this lock. Whoever changes what a name stands for holds it alone."""
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s)", [NAMES_LOCK])

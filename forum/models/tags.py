@@ -3,7 +3,11 @@ from django.urls import reverse
 
 
 class Tag(models.Model):
+    """A name. A synonym has no threads or followers, and leads straight to a tag that is not one."""
+
     name = models.TextField(unique=True)
+    description = models.TextField(blank=True, default="")
+    synonym_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="synonyms")
 
     def __str__(self) -> str:
         return self.name
@@ -27,3 +31,17 @@ class TagLink(models.Model):
 
     def __str__(self) -> str:
         return f"tag {self.tag_id} {self.state} on question {self.question_id}"
+
+
+class TagMerge(models.Model):
+    """What a merge took from a tag, so that it can be given back."""
+
+    name = models.TextField(unique=True)
+    into = models.ForeignKey(Tag, models.CASCADE, related_name="merges")
+    description = models.TextField(blank=True)
+    links = models.JSONField()  # a question's id, its state under `name`, and its state under `into` or null
+    followers = models.JSONField()  # a member's id, and whether they followed `into` as well
+    synonyms = models.JSONField()  # names
+
+    def __str__(self) -> str:
+        return f"merge of {self.name} into tag {self.into_id}"

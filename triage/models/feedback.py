@@ -4,12 +4,17 @@ from forum.models import Post, Question, User
 
 
 class Correction(models.Model):
-    """What people put right about a question's reading. Every later analysis applies it."""
+    """What people put right about a question's diagnosis. Every later analysis applies it."""
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="correction")
     facts = models.JSONField(default=dict)  # a name, and all of its values
     # The chosen error's type and message. Its position and fingerprint would not outlast an edit or upgrade.
     error = models.JSONField(default=dict)
+
+    # Only moderators set these.
+    cause = models.TextField(blank=True, default="")  # the right one's id
+    dropped = models.JSONField(default=list)  # the ids of wrong ones
+    is_hidden = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"correction of question {self.question_id}"
