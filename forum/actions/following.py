@@ -1,0 +1,49 @@
+"""Following threads and tags. These choices are private, so they record no event."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from forum.actions.ledger import lock_question
+from forum.inbox.follows import choices_on
+from forum.models import Question, Tag, User
+from forum.models.notifications import Follow
+
+
+@transaction.atomic
+def follow(*, user: User, subject: Question | Tag) -> None:
+    """Locks the thread, if it is one."""
+    choice, _ = user.follows.get_or_create(**_place(_locked(subject)))
+    if not choice.is_following:
+        choice.is_following, choice.since = True, timezone.now()
+        choice.save()
+
+
+@transaction.atomic
+def unfollow(*, user: User, subject: Question | Tag) -> None:
+    """Locks the thread, if it is one, and leaves every question that is merged into it as well."""
+    subject = _locked(subject)
+    user.follows.get_or_create(**_place(subject))
+    choices_on(subject).filter(user=user).update(is_following=False)
+
+
+def follow_by_default(*, user: User, question: Question) -> None:
+    """For whoever writes in a thread, unless they chose to leave it. The caller holds the thread's lock."""
+    choices = set(choices_on(question).filter(user=user).values_list("is_following", flat=True))
+    if choices != {False}:
+        Follow.objects.bulk_create([Follow(user=user, question=question)], ignore_conflicts=True)
+
+
+def carry_followers(*, source: Tag, target: Tag) -> None:
+    """Whoever follows a tag that is being merged away follows the one that takes its place."""
+    carried = source.follows.filter(is_following=True)
+    target.follows.filter(is_following=False, user__in=carried.values("user")).delete()
+    carried.exclude(user__in=target.follows.values("user")).update(tag=target)
+    source.follows.all().delete()
+
+
+def _locked(subject: Question | Tag) -> Question | Tag:
+    return lock_question(subject.pk) if isinstance(subject, Question) else subject
+
+
+def _place(subject: Question | Tag) -> dict[str, int]:
+    return {"tag_id": subject.pk} if isinstance(subject, Tag) else {"question_id": subject.thread_id}

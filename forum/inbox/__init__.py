@@ -1,0 +1,1 @@
+"""Notifications. `audience` says who hears of an event and `telling` stores that, to be read or mailed."""

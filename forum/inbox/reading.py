@@ -1,0 +1,61 @@
+"""Reads an inbox, and keeps the count of it that every page shows."""
+
+from collections.abc import Collection
+
+from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
+from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from forum.access import visible_posts, visible_questions
+from forum.models import Question, User
+from forum.models.notifications import Notification, Preference
+
+Kind = Notification.Kind
+UNREAD = Q(in_inbox=True, read_at=None)
+
+
+def standing() -> QuerySet[Notification]:
+    """The notifications that are still true, about what anyone may see.
+
+    So a moderator, who can open hidden spam, is spared its notifications too.
+    """
+    anyone = AnonymousUser()
+    resolved = Question.objects.filter(accepted_answer__isnull=False)
+    thread = Coalesce(OuterRef("post__question__merged_root"), OuterRef("post__question"))
+    return Notification.objects.filter(
+        Exists(visible_posts(anyone).filter(pk=OuterRef("post"))),
+        Q(other=None) | Exists(visible_questions(anyone).filter(pk=OuterRef("other"))),
+        ~Q(kind=Kind.ACCEPTED) | Exists(resolved.filter(accepted_answer=OuterRef("post"))),
+        ~Q(kind=Kind.SOLVED) | Exists(resolved.filter(pk=thread)),
+    )
+
+
+def inbox_of(user: User, *, only_unread: bool = False) -> QuerySet[Notification]:
+    """Newest first, with all that `wording` needs."""
+    notifications = standing().filter(UNREAD if only_unread else Q(in_inbox=True), user=user)
+    related = notifications.select_related("event__actor", "post__question", "post__author", "other")
+    return related.defer("post__body", "post__body_html").order_by("-pk")
+
+
+def preferences_of(user: User) -> list[Preference]:
+    """One for each kind, whether it is stored or the default."""
+    stored = {preference.kind: preference for preference in user.preferences.all()}
+    return [stored.get(kind) or Preference(user=user, kind=kind) for kind in Kind.values]
+
+
+def recount(user_ids: Collection[int]) -> None:
+    """Sets `User.unread`. It never waits for one member while it holds another, so it cannot deadlock."""
+    for busy in set(user_ids) - _recount(user_ids, skip_locked=True):
+        _recount([busy], skip_locked=False)
+
+
+@transaction.atomic
+def _recount(user_ids: Collection[int], *, skip_locked: bool) -> set[int]:
+    """Locks the members first, so that the count sees whatever the last holder of the lock saw."""
+    users = User.objects.filter(pk__in=user_ids).select_for_update(no_key=True, skip_locked=skip_locked)
+    locked = set(users.values_list("pk", flat=True))
+    count = Func(F("pk"), function="COUNT", output_field=IntegerField())
+    unread = standing().filter(UNREAD, user=OuterRef("pk")).values(count=count)
+    User.objects.filter(pk__in=locked).update(unread=Subquery(unread))
+    return locked
