@@ -1,41 +1,84 @@
-"""Marking the answer that solved a question."""
+"""Marking the answer that solved a question. `forum.acceptance` has the rule for merged threads."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.db import transaction
 
+from forum.acceptance import Choices
 from forum.actions.ledger import lock_post, record
-from forum.models import Event, Post, User
+from forum.merges import Tree
+from forum.models import Event, Post, Question, User
 from forum.permissions import can_steer, require
 
+SETTLED_FIELDS = ("accepted_answer_id", "own_choice_id", "merged_choice_id", "lends_answer")
+
 
 @transaction.atomic
-def accept_answer(*, actor: User, answer: Post) -> None:
+def accept_answer(*, actor: User, answer: Post, reason: str = "") -> None:
     """Locks the thread. Replaces any answer that was accepted before."""
     answer = lock_post(answer)
-    question = answer.question
-    require(can_steer(actor, question), "Only the asker or a moderator can accept an answer.")
-    require(answer.is_answer and answer.deleted_at is None, "This post cannot be accepted.")
-    if question.accepted_answer_id != answer.pk:
-        mark_accepted(actor=actor, answer=answer)
+    tree = Tree(answer.question.thread_id)
+    question = _steered(actor, answer, tree, "Only the asker or a moderator can accept an answer.")
+    is_shown = answer.deleted_at is None and answer.question.deleted_at is None
+    require(answer.is_answer and is_shown, "This post cannot be accepted.")
+    replaced = question.accepted_answer_id
+    with settling(tree) as choices:
+        choices.choose(question, answer)
+    if replaced != answer.pk:
+        record(
+            Event.Kind.ACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk, replaced=replaced
+        )
 
 
 @transaction.atomic
-def unaccept_answer(*, actor: User, answer: Post) -> None:
+def unaccept_answer(*, actor: User, answer: Post, reason: str = "") -> None:
     """Locks the thread."""
     answer = lock_post(answer)
-    require(can_steer(actor, answer.question), "Only the asker or a moderator can take back an acceptance.")
-    if answer.question.accepted_answer_id == answer.pk:
-        withdraw_acceptance(actor=actor, answer=answer)
+    tree = Tree(answer.question.thread_id)
+    question = _steered(actor, answer, tree, "Only the asker or a moderator can take back an acceptance.")
+    if question.accepted_answer_id == answer.pk:
+        with settling(tree) as choices:
+            choices.withdraw(question)
+        record(Event.Kind.UNACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk)
+
+
+def settle_acceptance(post: Post) -> None:
+    """Call this under the thread's lock, after deleting or restoring a post."""
+    with settling(Tree(post.question.thread_id)):
+        pass
+
+
+@contextmanager
+def settling(tree: Tree) -> Iterator[Choices]:
+    """Change the choices or the tree inside this; it stores the outcome. The caller holds the locks."""
+    before = {pk: _settled(question) for pk, question in tree.questions.items()}
+    choices = Choices(tree)
+    yield choices
+    choices.settle()
+    for pk, question in tree.questions.items():
+        if _settled(question) != before[pk]:
+            question.save(update_fields=SETTLED_FIELDS)
+
+
+def _settled(question: Question) -> list[object]:
+    return [getattr(question, name) for name in SETTLED_FIELDS]
+
+
+def _steered(actor: User, answer: Post, tree: Tree, refusal: str) -> Question:
+    """The question that the actor decides for: the whole thread's if they may, or else their own duplicate."""
+    steered = [question for question in tree.path_to(answer.question) if can_steer(actor, question)]
+    require(bool(steered), refusal)
+    return steered[0]
 
 
 def mark_accepted(*, actor: User, answer: Post) -> None:
-    """The caller holds the thread's lock, and has checked the actor."""
-    answer.question.accepted_answer = answer
-    answer.question.save(update_fields=["accepted_answer"])
+    with settling(tree := Tree(answer.question.thread_id)) as choices:
+        choices.choose(tree.questions[answer.question_id], answer)
     record(Event.Kind.ACCEPTED, actor=actor, post=answer)
 
 
 def withdraw_acceptance(*, actor: User, answer: Post) -> None:
-    """The caller holds the thread's lock, and has checked the actor."""
-    answer.question.accepted_answer = None
-    answer.question.save(update_fields=["accepted_answer"])
+    with settling(tree := Tree(answer.question.thread_id)) as choices:
+        choices.withdraw(tree.questions[answer.question_id])
     record(Event.Kind.UNACCEPTED, actor=actor, post=answer)

@@ -1,15 +1,40 @@
 """The first and last steps of an action: take the thread's lock, and record what happened."""
 
+from collections.abc import Collection
 from typing import Any
+
+from django.db import transaction
 
 from forum import signals
 from forum.models import Event, Post, Question, User
 from pastes.secrets import redact
 
 
+def lock_questions(question_ids: Collection[int]) -> dict[int, Question]:
+    """Every write to a thread holds one row: that of the question which the others are merged into.
+
+    Returns the questions asked for, as they are under those locks. Whoever needs several threads takes them
+    in one call, which orders them, and so cannot deadlock.
+    """
+    questions = Question.objects.filter(pk__in=question_ids)
+    while True:
+        roots = sorted({root or pk for pk, root in questions.values_list("pk", "merged_root")})
+        savepoint = transaction.savepoint()
+        if all(_lock_root(root) for root in roots):
+            locked = questions.select_related("merged_root").in_bulk()
+            if all(question.thread_id in roots for question in locked.values()):
+                transaction.savepoint_commit(savepoint)
+                return locked
+        # A merge or an undoing got there first. Holding on to the wrong rows could block the next one.
+        transaction.savepoint_rollback(savepoint)
+
+
 def lock_question(question_id: int) -> Question:
-    """Every write to a thread holds its question's row. Returns the question as it is under that lock."""
-    return Question.objects.select_for_update(no_key=True).get(pk=question_id)
+    """Returns the question as it is under its thread's lock. Its `thread` is the row that is held."""
+    question = lock_questions([question_id]).get(question_id)
+    if question is None:
+        raise Question.DoesNotExist
+    return question
 
 
 def lock_post(post: Post) -> Post:
@@ -30,3 +55,8 @@ def record(
     )
     signals.event_recorded.send(Event, event=event)
     return event
+
+
+def _lock_root(question_id: int) -> bool:
+    """False if it has been merged in the meantime."""
+    return Question.objects.select_for_update(no_key=True).filter(pk=question_id, merged_root=None).exists()

@@ -50,7 +50,9 @@ class Post(Sourced):
         return f"{self.kind} {self.pk}"
 
     def get_absolute_url(self) -> str:
-        anchor = "" if self.is_question else f"#post-{self.pk}"
+        """Under the question that it was written for, so the address outlasts any merge or undoing."""
+        heads_page = self.is_question and self.question.merged_into_id is None
+        anchor = "" if heads_page else f"#post-{self.pk}"
         return f"{self.question.get_absolute_url()}{anchor}"
 
     @property

@@ -24,10 +24,19 @@ class Question(Sourced):
     author = models.ForeignKey("User", models.PROTECT, null=True, related_name="questions")
     created_at = models.DateTimeField(default=timezone.now)
     accepted_answer = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
+    # What its asker or a moderator chose: among its own answers, and later among merged ones.
+    # `accepted_answer` is worked out from these, in `forum.merges`, so that a merge overwrites no choice.
+    own_choice = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
+    merged_choice = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
     closed_as_completed = models.BooleanField(default=False)  # how a tracker's threads are resolved
     merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="duplicates")
     # Where the chain of `merged_into` ends: the thread that shows this one.
     merged_root = models.ForeignKey("self", models.PROTECT, null=True, related_name="merged_questions")
+    merged_at = models.DateTimeField(null=True)
+    merged_by = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
+    merge_reason = models.TextField(blank=True)
+    # Whether its accepted answer stands in for one that `merged_into` lacks.
+    lends_answer = models.BooleanField(default=False)
     # What its source said. That is only a link: a moderator decides whether to merge.
     duplicate_of = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     duplicate_of_source_id = models.TextField(blank=True)  # the original may be imported later, or never
@@ -42,6 +51,9 @@ class Question(Sourced):
             *Sourced.Meta.constraints,
             models.CheckConstraint(
                 condition=~models.Q(merged_into=models.F("id")), name="not_merged_into_itself"
+            ),
+            models.CheckConstraint(
+                condition=~models.Q(merged_root=models.F("id")), name="merges_make_no_cycle"
             ),
         ]
 
@@ -64,6 +76,10 @@ class Question(Sourced):
     def thread_id(self) -> int:
         """The question whose page shows this one."""
         return self.merged_root_id or self.pk
+
+    @property
+    def thread(self) -> "Question":
+        return self.merged_root or self
 
     @cached_property
     def opening(self) -> "Post":
