@@ -44,9 +44,8 @@ class Choices:
             chosen = question.merged_choice_id
             if chosen and question not in self.tree.path_to(self._asked(chosen)):
                 question.merged_choice_id = None  # it left with its own question
-            lent = [
-                each.accepted_answer_id for each in self.tree.duplicates_of(question) if each.lends_answer
-            ]
+            duplicates = self.tree.duplicates_of(question)
+            lent = [duplicate.accepted_answer_id for duplicate in duplicates if duplicate.lends_answer]
             candidates = [question.merged_choice_id, question.own_choice_id, *lent]
             shown = [pk for pk in candidates if pk and self._is_shown(pk, question)]
             question.accepted_answer_id = shown[0] if shown else None

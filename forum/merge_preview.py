@@ -7,8 +7,10 @@ from django.contrib.auth.models import AnonymousUser
 
 from forum.acceptance import Choices
 from forum.access import visible_posts
-from forum.merges import Tree, check_merge, votes_for
+from forum.inbox.follows import follows_of
+from forum.merges import Tree, check_merge
 from forum.models import Post, Question
+from forum.scores import score_in
 from forum.tags import tags_of
 
 
@@ -21,6 +23,7 @@ class MergePreview:
     answers: int
     comments: int
     new_tags: list[str]
+    new_followers: int
     score_before: int
     score_after: int
     accepted: Post | None  # on the thread, afterwards
@@ -32,13 +35,14 @@ def preview_merge(duplicate: Question, target: Question) -> MergePreview:
     check_merge(duplicate, target)
     tree = Tree(target.thread_id, duplicate.pk)
     thread, moving = tree.questions[target.thread_id], tree.branch(duplicate)
-    score_before = votes_for(thread, tree.branch(thread)).score
+    score_before = score_in(tree, thread)
     choices = Choices(tree)
     tree.move(duplicate, into=target)
     choices.settle()
 
     posts = Counter(visible_posts(AnonymousUser()).filter(question__in=moving).values_list("kind", flat=True))
     tags = tags_of(thread)
+    followers = follows_of(duplicate).exclude(user__in=follows_of(target).values("user")).distinct("user")
     accepted, duplicates_own = thread.accepted_answer, moving[0].accepted_answer
     return MergePreview(
         duplicate=duplicate,
@@ -48,8 +52,9 @@ def preview_merge(duplicate: Question, target: Question) -> MergePreview:
         answers=posts[Post.Kind.ANSWER],
         comments=posts[Post.Kind.COMMENT],
         new_tags=[name for name in tags_of(duplicate) if name not in tags],
+        new_followers=followers.count(),
         score_before=score_before,
-        score_after=votes_for(thread, tree.branch(thread)).score,
+        score_after=score_in(tree, thread),
         accepted=accepted,
         also_accepted=None if duplicates_own == accepted else duplicates_own,
     )

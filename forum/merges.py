@@ -1,13 +1,11 @@
-"""How merged questions add up to one thread. A merge is only a pointer, so all of this is worked out."""
+"""Which questions make up a thread. A merge is only a pointer from one question to another."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
 
-from forum.models import Post, Question, Vote
+from forum.models import Question
 
 
 def questions_of(*thread_ids: int) -> QuerySet[Question]:
@@ -80,32 +78,3 @@ class Tree:
         for each in followers:
             each.merged_root = question.thread
         return question
-
-
-@dataclass(frozen=True)
-class Votes:
-    score: int
-    by_voter: dict[int, int]
-
-
-def combine_votes(question: Question, openings: Sequence[Post], votes: Iterable[Vote]) -> Votes:
-    """The votes for a question and its duplicates, as one question's. Pass all votes on `openings`.
-
-    A person's latest vote counts, once, and never the asker's. Imported points have no voter, and all count.
-    """
-    counted = {post.pk: post for post in openings if post.question_id == question.pk or not post.deleted_at}
-    cast = sorted((vote for vote in votes if vote.post_id in counted), key=lambda vote: vote.pk)
-    imported = sum(post.score for post in counted.values()) - sum(vote.value for vote in cast)
-    by_voter = {vote.voter_id: vote.value for vote in cast if vote.voter_id != question.author_id}
-    return Votes(imported + sum(by_voter.values()), by_voter)
-
-
-def openings_of(questions: Iterable[Question]) -> QuerySet[Post]:
-    """With their votes, and without their text."""
-    openings = Post.objects.filter(question__in=questions, kind=Post.Kind.QUESTION)
-    return openings.only("question", "score", "deleted_at").prefetch_related("votes")
-
-
-def votes_for(question: Question, branch: Iterable[Question]) -> Votes:
-    openings = list(openings_of(branch))
-    return combine_votes(question, openings, [vote for post in openings for vote in post.votes.all()])

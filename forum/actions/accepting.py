@@ -9,7 +9,7 @@ from forum.acceptance import Choices
 from forum.actions.ledger import lock_post, record
 from forum.merges import Tree
 from forum.models import Event, Post, Question, User
-from forum.permissions import can_steer, require
+from forum.permissions import can_steer, is_author, require, require_open
 
 SETTLED_FIELDS = ("accepted_answer_id", "own_choice_id", "merged_choice_id", "lends_answer")
 
@@ -20,15 +20,17 @@ def accept_answer(*, actor: User, answer: Post, reason: str = "") -> None:
     answer = lock_post(answer)
     tree = Tree(answer.question.thread_id)
     question = _steered(actor, answer, tree, "Only the asker or a moderator can accept an answer.")
-    is_shown = answer.deleted_at is None and answer.question.deleted_at is None
-    require(answer.is_answer and is_shown, "This post cannot be accepted.")
-    replaced = question.accepted_answer_id
+    require(answer.is_answer and answer.deleted_at is None, "This post cannot be accepted.")
+    is_news = question.accepted_answer_id != answer.pk
     with settling(tree) as choices:
         choices.choose(question, answer)
-    if replaced != answer.pk:
-        record(
-            Event.Kind.ACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk, replaced=replaced
-        )
+    if not is_news:
+        return
+    # An answer that its own question accepted keeps that credit, for when the merge is undone.
+    if question == answer.question or answer.question.accepted_answer_id != answer.pk:
+        answer.accepted_by_moderator = not is_author(actor, question)
+        answer.save(update_fields=["accepted_by_moderator"])
+    record(Event.Kind.ACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk)
 
 
 @transaction.atomic
@@ -66,19 +68,8 @@ def _settled(question: Question) -> list[object]:
 
 
 def _steered(actor: User, answer: Post, tree: Tree, refusal: str) -> Question:
-    """The question that the actor decides for: the whole thread's if they may, or else their own duplicate."""
+    """The question that the actor decides for: the thread's if they may, or else their own duplicate."""
+    require_open(actor, answer.question)
     steered = [question for question in tree.path_to(answer.question) if can_steer(actor, question)]
     require(bool(steered), refusal)
     return steered[0]
-
-
-def mark_accepted(*, actor: User, answer: Post) -> None:
-    with settling(tree := Tree(answer.question.thread_id)) as choices:
-        choices.choose(tree.questions[answer.question_id], answer)
-    record(Event.Kind.ACCEPTED, actor=actor, post=answer)
-
-
-def withdraw_acceptance(*, actor: User, answer: Post) -> None:
-    with settling(tree := Tree(answer.question.thread_id)) as choices:
-        choices.withdraw(tree.questions[answer.question_id])
-    record(Event.Kind.UNACCEPTED, actor=actor, post=answer)

@@ -10,7 +10,7 @@ from forum.actions.accepting import settling
 from forum.actions.ledger import lock_question, lock_questions, record
 from forum.merges import Tree, check_merge
 from forum.models import Event, Question, User
-from forum.permissions import can_post, is_moderator, require
+from forum.permissions import is_moderator, require
 from pastes.secrets import redact
 
 
@@ -24,7 +24,7 @@ def merge_several(*, actor: User, duplicates: Sequence[Question], target: Questi
 
     The target may be merged itself. Its duplicates then show where it does, and leave with it.
     """
-    require(can_post(actor) and is_moderator(actor), "Only a moderator can merge questions.")
+    require(is_moderator(actor), "Only a moderator can merge questions.")
     duplicate_ids = dict.fromkeys(question.pk for question in duplicates)
     locked = lock_questions([target.pk, *duplicate_ids])
     target = locked[target.pk]
@@ -44,7 +44,7 @@ def merge_several(*, actor: User, duplicates: Sequence[Question], target: Questi
 @transaction.atomic
 def unmerge_question(*, actor: User, duplicate: Question, reason: str = "") -> None:
     """Locks the thread. The question leaves with its own posts, and with what was merged into it."""
-    require(can_post(actor) and is_moderator(actor), "Only a moderator can undo a merge.")
+    require(is_moderator(actor), "Only a moderator can undo a merge.")
     duplicate = lock_question(duplicate.pk)
     if duplicate.merged_into_id is None:
         raise ValidationError(f"Question {duplicate.pk} is not merged into another.")

@@ -6,6 +6,8 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from forum.actions.accepting import accept_answer
+from forum.actions.ledger import lock_questions
+from forum.actions.merging import detach
 from forum.actions.posting import ask_question, post_answer, post_comment
 from forum.models import Post, Question, User
 from forum.models.sources import SAMPLES
@@ -27,9 +29,12 @@ def load_samples() -> int:
 def remove_samples() -> tuple[int, int]:
     """Locks the sample threads. One that a member wrote in is only hidden, so that their text survives.
 
-    Returns how many were erased and how many hidden.
+    Merges with a sample are undone first. Returns how many were erased and how many hidden.
     """
-    samples = set(Question.objects.filter(source=SAMPLES).select_for_update().values_list("pk", flat=True))
+    samples = set(lock_questions(list(Question.objects.filter(source=SAMPLES).values_list("pk", flat=True))))
+    merged = Question.objects.exclude(merged_into=None).filter(Q(pk__in=samples) | Q(merged_into__in=samples))
+    while duplicate := merged.first():
+        detach(duplicate, actor=None, reason="The samples were removed.")
     members_posts = Post.objects.filter(Q(revision__gt=1) | ~Q(author__source=SAMPLES), question__in=samples)
     written_in = set(members_posts.values_list("question", flat=True))
 

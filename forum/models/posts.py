@@ -29,11 +29,21 @@ class Post(Sourced):
     edited_at = models.DateTimeField(null=True)
     deleted_at = models.DateTimeField(null=True)
     deleted_by = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")
+    deleted_reason = models.TextField(blank=True)  # a moderator's, shown to the author
+    accepted_by_moderator = models.BooleanField(default=False)  # when it was last accepted
 
     source_url = models.TextField(blank=True)
     licence = models.TextField(blank=True)
 
     class Meta(Sourced.Meta):
+        indexes = [
+            models.Index(
+                fields=["question"],
+                include=["author", "created_at"],
+                condition=models.Q(kind="answer", deleted_at=None),
+                name="live_answers",
+            )
+        ]
         constraints = [
             *Sourced.Meta.constraints,
             models.UniqueConstraint(
@@ -62,6 +72,10 @@ class Post(Sourced):
     @property
     def is_answer(self) -> bool:
         return self.kind == self.Kind.ANSWER
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.deleted_at is not None
 
     @property
     def is_comment(self) -> bool:

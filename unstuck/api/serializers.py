@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forum import limits
 from forum.models import Question
 from forum.permissions import is_author
 from forum.tags import clean_tags
-from forum.threads import Entry
+from forum.threads import Entry, Thread
 from pastes.secrets import make_storable
 
 
@@ -33,40 +34,82 @@ class QuestionInput(AnswerInput):
         return clean_tags(names)
 
 
+class ActionInput(serializers.Serializer[Any]):
+    reason = Text(max_length=limits.REASON, allow_blank=True, default="", help_text="For the audit log.")
+
+
+@extend_schema_field(serializers.URLField())
 class QuestionLink(serializers.Field[Question, Any, str, Any]):
     def to_representation(self, value: Question) -> str:
         return str(self.context["request"].build_absolute_uri(value.get_absolute_url()))
+
+
+class RedactionOutput(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    advice = serializers.CharField()
 
 
 class PostOutput(serializers.Serializer[Any]):
     """The fields that questions and answers share."""
 
     author = serializers.CharField(source="post.author.username", allow_null=True)
-    created_at = serializers.DateTimeField(source="post.created_at")
-    score = serializers.IntegerField(source="post.score")
-    deleted = serializers.BooleanField(source="post.deleted_at")
+    created_at = serializers.DateTimeField(source="post.created_at", allow_null=True)
+    score = serializers.IntegerField()
+    deleted = serializers.BooleanField(source="post.is_deleted")
+    deleted_reason = serializers.CharField(source="post.deleted_reason")
     body = serializers.CharField(source="post.body")
     body_html = serializers.CharField(source="post.body_html")
-    redacted = serializers.SerializerMethodField()
+    source_url = serializers.CharField(source="post.source_url", help_text="Empty unless it was imported.")
+    licence = serializers.CharField(source="post.licence", help_text="Empty unless it was imported.")
+    redacted = serializers.SerializerMethodField(help_text="Secrets taken out. Only its author sees these.")
 
-    def get_redacted(self, entry: Entry) -> list[dict[str, str]]:
+    @extend_schema_field(RedactionOutput(many=True))
+    def get_redacted(self, entry: Entry | Thread) -> list[dict[str, str]]:
         return entry.post.redactions if is_author(self.context["request"].user, entry.post) else []
 
 
 class AnswerOutput(PostOutput):
     id = serializers.IntegerField(source="post.pk")
-    question = serializers.IntegerField(source="post.question_id")
-    accepted = serializers.BooleanField()
+    question = serializers.IntegerField(source="post.question_id", help_text="The one it was written for.")
+    accepted = serializers.BooleanField(help_text="In this thread. At most one answer is.")
+    accepted_by_moderator = serializers.SerializerMethodField()
+
+    def get_accepted_by_moderator(self, entry: Entry) -> bool:
+        return entry.accepted and entry.post.accepted_by_moderator
 
 
-class QuestionOutput(serializers.Serializer[Any]):
-    id = serializers.IntegerField(source="question.pk")
-    url = QuestionLink(source="question")
-    title = serializers.CharField(source="question.title")
+class AskedOutput(PostOutput):
+    """The fields that a thread's question and its duplicates share."""
+
+    id = serializers.IntegerField(source="post.question_id")
+    url = QuestionLink(source="post.question")
+    title = serializers.CharField(source="post.question.title")
+    solved = serializers.BooleanField(source="post.question.solved")
+    accepted_answer = serializers.IntegerField(source="post.question.accepted_answer_id", allow_null=True)
+    merged_into = serializers.IntegerField(source="post.question.merged_into_id", allow_null=True)
+    merged_root = serializers.IntegerField(
+        source="post.question.merged_root_id", allow_null=True, help_text="Where a chain of merges ends."
+    )
+    merged_at = serializers.DateTimeField(source="post.question.merged_at", allow_null=True)
+    merged_by = serializers.CharField(source="post.question.merged_by.username", allow_null=True)
+    merge_reason = serializers.CharField(source="post.question.merge_reason")
+    duplicate_of = serializers.IntegerField(
+        source="post.question.duplicate_of_id", allow_null=True, help_text="As its source said. Not a merge."
+    )
+
+
+class QuestionOutput(AskedOutput):
+    """Takes a `Thread`."""
+
     tags = serializers.ListField(child=serializers.CharField())
-    solved = serializers.BooleanField(source="question.solved")
-    merged_into = serializers.IntegerField(source="question.merged_into_id")
-    answers = AnswerOutput(many=True)
+    closed = serializers.SerializerMethodField()
+    closed_reason = serializers.CharField(source="post.question.thread.closed_reason")
+    locked = serializers.SerializerMethodField()
+    answers = AnswerOutput(many=True, help_text="Includes those of its duplicates.")
+    duplicates = AskedOutput(many=True, help_text="The questions merged into it.")
 
-    def to_representation(self, instance: Any) -> dict[str, Any]:
-        return super().to_representation(instance) | PostOutput(instance.opening, context=self.context).data
+    def get_closed(self, thread: Thread) -> bool:
+        return thread.question.thread.closed_at is not None
+
+    def get_locked(self, thread: Thread) -> bool:
+        return thread.question.thread.locked_at is not None

@@ -8,7 +8,10 @@ from django.views.decorators.http import require_safe
 from forum.access import access_post, access_question
 from forum.actions.accepting import accept_answer, unaccept_answer
 from forum.actions.editing import delete_post, restore_post
+from forum.actions.notifications import visit_thread
 from forum.actions.voting import cast_vote
+from forum.merges import page_of
+from forum.scores import score_of
 from forum.threads import read_thread
 from triage.records import tallies_on
 from triage.reports import findings_for
@@ -24,12 +27,17 @@ VOTES = {"1": 1, "0": 0, "-1": -1}
 @require_safe
 def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpResponse:
     question = access_question(request.user, question_id)
-    if question.merged_into:
-        return redirect(question.merged_into)
+    if (page := page_of(question)) != question:
+        # Temporary, as a merge can be undone. With no fragment here, browsers keep the old link's.
+        return redirect(f"{page.get_absolute_url()}?from={question.pk}")
+    thread = read_thread(request.user, question)
+    duplicates = {str(entry.post.question_id): entry.post for entry in thread.duplicates}
     draft = drafts.take(request, f"answer-{question.pk}")
     context = {
         "question": question,
-        "thread": read_thread(request.user, question),
+        "thread": thread,
+        "came_from": duplicates.get(request.GET.get("from", "")),
+        "following": visit_thread(user=request.user, question=question),
         "diagnosis": present(findings_for(question), tallies_on(question, request.user)),
         "form": AnswerForm(initial=draft.fields),
         "draft": draft,
@@ -44,7 +52,7 @@ def vote(request: MemberRequest, post_id: int) -> HttpResponse:
         return failure(request, 400, "Not a vote", "A vote is 1, -1, or 0 to take it back.")
     post = cast_vote(voter=request.user, post=access_post(request.user, post_id), value=value)
     if wants_fragment(request):
-        return render(request, "parts/votes.html", {"post": post, "vote": value})
+        return render(request, "parts/votes.html", {"post": post, "score": score_of(post), "vote": value})
     return redirect(post)
 
 
@@ -66,7 +74,11 @@ def unaccept(request: MemberRequest, post_id: int) -> HttpResponse:
 def delete(request: MemberRequest, post_id: int) -> HttpResponse:
     post = access_post(request.user, post_id)
     delete_post(actor=request.user, post=post)
-    if post.is_question:
+    if post.is_question and post.question.merged_into_id:
+        messages.info(
+            request, "The merged question and its answers are deleted. The rest of this thread stays."
+        )
+    elif post.is_question:
         messages.info(request, "The thread is deleted. Only its asker and moderators can still see it.")
     return redirect(post)
 
