@@ -1,10 +1,11 @@
-// The editor: its draft, live preview, dropped files and length check.
+// The editor: its draft, live preview, files and images, and length check.
 
 import { addCopyButtons } from "./blocks.js";
 import { forgetDraft, keepDraft } from "./drafts.js";
 import { ask, parse } from "./server.js";
 
 const PREVIEW_PAUSE = 350;
+const NOT_DIAGNOSED = "An image cannot be diagnosed. Copy the error from your terminal or notebook, and paste it as text.";
 
 export function setUpEditor(form) {
   form.elements.body.spellcheck = !form.matches(".paste-box");
@@ -87,6 +88,7 @@ function acceptFiles(form) {
   const chooser = Object.assign(document.createElement("input"), { type: "file", multiple: true });
   const button = form.querySelector("[data-choose-file]");
   button.hidden = false;
+  form.querySelector("[data-without-script]")?.remove();
   button.addEventListener("click", () => chooser.click());
   chooser.addEventListener("change", async () => {
     await insertFiles(form, [...chooser.files]);
@@ -105,15 +107,23 @@ function acceptFiles(form) {
     event.preventDefault();
     insertFiles(form, [...event.dataTransfer.files]);
   });
+
+  form.elements.body.addEventListener("paste", (event) => {
+    const { files, types } = event.clipboardData;
+    // A spreadsheet or word processor offers its text and a picture of it, and the text is the better one.
+    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    insertFiles(form, [...files]);
+  });
 }
 
 async function insertFiles(form, files) {
   const { body } = form.elements;
   const problems = [];
   for (const file of files) {
+    notify(form, "info", `Adding ${file.name}…`);
     try {
-      const response = await ask(form.dataset.fileUrl, withToken(form, "file", file));
-      const { text, warnings } = await response.json();
+      const { text, warnings } = await (isImage(file) ? sendImage(form, file) : sendText(form, file));
       const gap = body.selectionEnd > 0 ? "\n\n" : "";
       body.setRangeText(`${gap}${text}\n`, body.selectionEnd, body.selectionEnd, "end");
       body.dispatchEvent(new Event("input", { bubbles: true }));
@@ -124,6 +134,22 @@ async function insertFiles(form, files) {
   }
   notify(form, "warning", ...problems.map((problem) => `${problem} `));
   body.focus();
+}
+
+function isImage(file) {
+  return file.type.startsWith("image/");
+}
+
+async function sendText(form, file) {
+  const response = await ask(form.dataset.fileUrl, withToken(form, "file", file));
+  return response.json();
+}
+
+async function sendImage(form, file) {
+  if (!form.dataset.imageUrl) throw new Error(NOT_DIAGNOSED);
+  const response = await ask(form.dataset.imageUrl, withToken(form, "image", file));
+  form.querySelector("[data-image-advice]").hidden = false;
+  return response.json();
 }
 
 function refuseTooLong(form, event) {

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from forum import limits
 from forum.markup.posts import render_post
+from forum.mentions import link_mentions
 from pastes.files import UnreadableFile, markdown_of
 from pastes.secrets import redact
 from unstuck.web.errors import failure
@@ -20,7 +21,11 @@ def preview(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return failure(request, 400, "No preview", str(form.errors["body"][0]))
     safe = redact(form.cleaned_data["body"])
-    return render(request, "parts/preview.html", {"preview": render_post(safe.text), "secrets": safe.kinds})
+    return render(
+        request,
+        "parts/preview.html",
+        {"preview": link_mentions(render_post(safe.text)), "secrets": safe.kinds},
+    )
 
 
 @require_POST
