@@ -1,0 +1,41 @@
+"""Posts and addresses, as they are given outside the forum's pages."""
+
+import html
+import re
+
+import nh3
+from django.conf import settings
+from django.utils.text import Truncator
+
+from forum.markup.blocks import COLOUR_CODES
+from forum.models import Post
+
+BLOCK_END = re.compile(r"</(?:p|div|pre|li|h\d|t[dh])>|<br>")
+HTML_READ = 20_000  # of a post, which can be a megabyte long
+
+
+def absolute(path: str) -> str:
+    return f"{settings.SITE_URL}{path}"
+
+
+def excerpt(post: Post, length: int) -> str:
+    """Plain text on one line, without what the page folds away."""
+    spaced = BLOCK_END.sub(r"\g<0> ", _start_of(post))
+    text = html.unescape(nh3.clean(spaced, tags=set(), clean_content_tags={"details"}))
+    return Truncator(" ".join(text[: length * 4].split())).chars(length)
+
+
+def portable_html(post: Post) -> str:
+    """With absolute addresses and no classes. A long post gives only its start."""
+    url = absolute(post.get_absolute_url())
+    start = nh3.clean(
+        _start_of(post), url_relative=("rewrite_with_base", url), link_rel="nofollow ugc noopener"
+    )
+    if len(post.body_html) <= HTML_READ:
+        return start
+    return f'{start}<p><a href="{html.escape(url)}">Read the rest</a></p>'
+
+
+def _start_of(post: Post) -> str:
+    """It may end inside a tag, which nh3 mends."""
+    return COLOUR_CODES.sub("", post.body_html[:HTML_READ])
