@@ -1,6 +1,7 @@
 """What a merge would do, worked out by the rules that the merge itself follows."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.contrib.auth.models import AnonymousUser
@@ -9,17 +10,16 @@ from forum.acceptance import Choices
 from forum.access import visible_posts
 from forum.inbox.follows import follows_of
 from forum.merges import Tree, check_merge
-from forum.models import Post, Question
+from forum.models import Post, Question, TagLink
 from forum.scores import score_in
-from forum.tags import tags_of
+from forum.tags import tags_by_question
 
 
 @dataclass(frozen=True)
 class MergePreview:
-    duplicate: Question
     target: Question
-    thread: Question  # the page that would show both: the target, unless that is merged too
-    brings: list[Question]  # already merged into the duplicate
+    thread: Question  # the page that would show them all: the target, unless that is merged too
+    brings: list[Question]  # already merged into the duplicates
     answers: int
     comments: int
     new_tags: list[str]
@@ -27,34 +27,50 @@ class MergePreview:
     score_before: int
     score_after: int
     accepted: Post | None  # on the thread, afterwards
-    also_accepted: Post | None  # the duplicate's, where the thread has another; it keeps a mark of its own
+    also_accepted: Post | None  # a duplicate's, where the thread has another; it keeps a mark of its own
 
 
 def preview_merge(duplicate: Question, target: Question) -> MergePreview:
+    return preview_several([duplicate], target)
+
+
+def preview_several(duplicates: Sequence[Question], target: Question) -> MergePreview:
     """Writes nothing. Raises the ValidationError that the merge would."""
-    check_merge(duplicate, target)
-    tree = Tree(target.thread_id, duplicate.pk)
-    thread, moving = tree.questions[target.thread_id], tree.branch(duplicate)
+    for duplicate in duplicates:
+        check_merge(duplicate, target)
+    tree = Tree(target.thread_id, *(duplicate.pk for duplicate in duplicates))
+    thread = tree.questions[target.thread_id]
     score_before = score_in(tree, thread)
     choices = Choices(tree)
-    tree.move(duplicate, into=target)
+    moved = [tree.move(duplicate, into=target) for duplicate in dict.fromkeys(duplicates)]
     choices.settle()
 
-    posts = Counter(visible_posts(AnonymousUser()).filter(question__in=moving).values_list("kind", flat=True))
-    tags = tags_of(thread)
-    followers = follows_of(duplicate).exclude(user__in=follows_of(target).values("user")).distinct("user")
-    accepted, duplicates_own = thread.accepted_answer, moving[0].accepted_answer
+    brings = [question for duplicate in moved for question in tree.branch(duplicate)[1:]]
+    posts = visible_posts(AnonymousUser()).filter(question__in=moved + brings)
+    kinds = Counter(posts.values_list("kind", flat=True))
+    outranked = [each for each in moved if each.accepted_answer_id not in (None, thread.accepted_answer_id)]
     return MergePreview(
-        duplicate=duplicate,
         target=target,
         thread=thread,
-        brings=moving[1:],
-        answers=posts[Post.Kind.ANSWER],
-        comments=posts[Post.Kind.COMMENT],
-        new_tags=[name for name in tags_of(duplicate) if name not in tags],
-        new_followers=followers.count(),
+        brings=brings,
+        answers=kinds[Post.Kind.ANSWER],
+        comments=kinds[Post.Kind.COMMENT],
+        new_tags=_new_tags(thread, moved + brings),
+        new_followers=len(set().union(*map(_followers, duplicates)) - _followers(target)),
         score_before=score_before,
         score_after=score_in(tree, thread),
-        accepted=accepted,
-        also_accepted=None if duplicates_own == accepted else duplicates_own,
+        accepted=thread.accepted_answer,
+        also_accepted=outranked[0].accepted_answer if outranked else None,
     )
+
+
+def _new_tags(thread: Question, coming: list[Question]) -> list[str]:
+    """A tag that a person removed from the thread stays off."""
+    tags = tags_by_question([thread.pk, *(question.pk for question in coming if not question.deleted_at)])
+    removed = thread.tag_links.filter(state=TagLink.State.REMOVED).values_list("tag__name", flat=True)
+    settled = {*tags.pop(thread.pk), *removed}
+    return list(dict.fromkeys(name for names in tags.values() for name in names if name not in settled))
+
+
+def _followers(question: Question) -> set[int]:
+    return set(follows_of(question).values_list("user", flat=True))

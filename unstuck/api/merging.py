@@ -24,7 +24,6 @@ class MergeInput(TargetInput, ActionInput):
 
 
 class MergePreviewOutput(serializers.Serializer[Any]):
-    duplicate = serializers.IntegerField(source="duplicate.pk")
     into = serializers.IntegerField(source="target.pk")
     thread = serializers.IntegerField(source="thread.pk", help_text="`into`, unless that is merged too.")
     brings = serializers.SerializerMethodField(help_text="Questions already merged into the duplicate.")
