@@ -1,12 +1,15 @@
 from django.apps import AppConfig
 
-from forum.signals import event_recorded
+from forum.signals import event_recorded, post_changed, post_purged
 
 
 class ForumConfig(AppConfig):
     name = "forum"
 
     def ready(self) -> None:
+        from forum.actions.uploading import link_uploads
         from forum.inbox.receivers import on_event_recorded
 
         event_recorded.connect(on_event_recorded)
+        post_changed.connect(link_uploads)
+        post_purged.connect(link_uploads)

@@ -18,8 +18,12 @@ from forum.nudging import nudge
 logger = logging.getLogger(__name__)
 
 TURN_SECONDS = 4  # then the process goes back to the queue, where a post may be waiting
-FIRST_PAUSE = timedelta(seconds=30)
+FIRST_PAUSE = timedelta(seconds=10)
 LONGEST_PAUSE = timedelta(hours=1)
+
+
+class NotYet(Exception):
+    """An errand has to wait for other work."""
 
 
 def leave_errand(task: "Task[Any, Any]", event: Event) -> None:
@@ -39,6 +43,8 @@ def run_errands(task: "Task[Any, Any]", act: Callable[[Event], None]) -> None:
             )
             try:
                 act(errand.event)
+            except NotYet:
+                continue
             except Exception:
                 logger.exception("%s failed, and will be tried again", errand)
             else:

@@ -23,5 +23,7 @@ class LogMailBackend(BaseEmailBackend):
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         for message in email_messages:
-            mail_logger.info("Mail to %s: %s\n\n%s\n", ", ".join(message.to), message.subject, message.body)
+            # A notification quotes a post, and offers the log a version that does not.
+            text = getattr(message, "for_log", f"{message.subject}\n\n{message.body}")
+            mail_logger.info("Mail to %s: %s\n", ", ".join(message.to), text)
         return len(email_messages)

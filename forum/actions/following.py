@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from forum.actions.ledger import lock_question
+from forum.actions.tagging import tags_named
 from forum.inbox.follows import choices_on
 from forum.models import Question, Tag, User
 from forum.models.notifications import Follow
@@ -11,7 +12,7 @@ from forum.models.notifications import Follow
 
 @transaction.atomic
 def follow(*, user: User, subject: Question | Tag) -> None:
-    """Locks the thread, if it is one."""
+    """Locks the thread, or the names of tags."""
     choice, _ = user.follows.get_or_create(**_place(_locked(subject)))
     if not choice.is_following:
         choice.is_following, choice.since = True, timezone.now()
@@ -20,7 +21,7 @@ def follow(*, user: User, subject: Question | Tag) -> None:
 
 @transaction.atomic
 def unfollow(*, user: User, subject: Question | Tag) -> None:
-    """Locks the thread, if it is one, and leaves every question that is merged into it as well."""
+    """Locks as `follow` does. Leaving a thread leaves every question that is merged into it."""
     subject = _locked(subject)
     user.follows.get_or_create(**_place(subject))
     choices_on(subject).filter(user=user).update(is_following=False)
@@ -33,16 +34,10 @@ def follow_by_default(*, user: User, question: Question) -> None:
         Follow.objects.bulk_create([Follow(user=user, question=question)], ignore_conflicts=True)
 
 
-def carry_followers(*, source: Tag, target: Tag) -> None:
-    """Whoever follows a tag that is being merged away follows the one that takes its place."""
-    carried = source.follows.filter(is_following=True)
-    target.follows.filter(is_following=False, user__in=carried.values("user")).delete()
-    carried.exclude(user__in=target.follows.values("user")).update(tag=target)
-    source.follows.all().delete()
-
-
 def _locked(subject: Question | Tag) -> Question | Tag:
-    return lock_question(subject.pk) if isinstance(subject, Question) else subject
+    if isinstance(subject, Question):
+        return lock_question(subject.pk)
+    return tags_named([subject.name])[subject.name]
 
 
 def _place(subject: Question | Tag) -> dict[str, int]:

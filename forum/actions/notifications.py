@@ -6,8 +6,9 @@ from django.db import transaction
 from django.db.models import Exists, Q
 from django.utils import timezone
 
-from forum.inbox.follows import follows_of, questions_of
+from forum.inbox.follows import follows_of
 from forum.inbox.reading import UNREAD, recount
+from forum.merges import questions_of
 from forum.models import Question, User, Visitor
 from forum.models.notifications import Preference
 
@@ -25,7 +26,7 @@ def visit_thread(*, user: Visitor, question: Question) -> bool:
     """
     if not isinstance(user, User):
         return False
-    here = Q(post__question__in=questions_of([question.thread_id]))
+    here = Q(post__question__in=questions_of(question.thread_id))
     facts = User.objects.filter(pk=user.pk).values_list(
         Exists(follows_of(question).filter(user=user)), Exists(user.notifications.filter(UNREAD, here))
     )

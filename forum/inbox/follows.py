@@ -1,11 +1,11 @@
 """Reads who follows what. A thread's followers are those of any question in it, so merges move nothing."""
 
-from collections.abc import Collection
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from forum.access import listed_questions
+from forum.merges import questions_of
 from forum.models import Question, Tag, User
 from forum.models.notifications import Follow
 
@@ -15,16 +15,11 @@ def hearing_members() -> QuerySet[User]:
     return User.objects.filter(kind__in=[User.Kind.PERSON, User.Kind.BOT], is_active=True)
 
 
-def questions_of(thread_ids: Collection[int]) -> QuerySet[Question]:
-    """The threads' own questions, and those that are merged into them."""
-    return Question.objects.filter(Q(pk__in=thread_ids) | Q(merged_root__in=thread_ids))
-
-
 def choices_on(subject: Question | Tag) -> QuerySet[Follow]:
     """Includes the choices not to follow."""
     if isinstance(subject, Tag):
-        return Follow.objects.filter(tag=subject)
-    return Follow.objects.filter(question__in=questions_of([subject.thread_id]))
+        return Follow.objects.filter(tag__name=subject.name)  # a built-in tag is unsaved until it is used
+    return Follow.objects.filter(question__in=questions_of(subject.thread_id))
 
 
 def follows_of(subject: Question | Tag) -> QuerySet[Follow]:

@@ -11,7 +11,7 @@ from forum.markup.converter import convert
 from forum.markup.tracebacks import output_block
 from pastes import Kind, Segment
 
-VERSION = f"1.{pastes.VERSION}"
+VERSION = f"2.{pastes.VERSION}"
 SLOT = re.compile(r'<div data-slot="(\d+)"></div>')
 # Taking a traceback or log apart costs far more than showing it, so any further ones are shown as pasted.
 MOST_BLOCKS_READ = 40
