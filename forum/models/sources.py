@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 from django.db import models
 
 SAMPLES = "samples"
@@ -13,7 +15,7 @@ class Sourced(models.Model):
         abstract = True
         constraints = [
             models.UniqueConstraint(
-                fields=["source", "source_id"],
+                fields=["source_id", "source"],  # the id first: an input may not say its site
                 condition=~models.Q(source=""),
                 name="%(class)s_unique_in_source",
             )
@@ -22,3 +24,16 @@ class Sourced(models.Model):
     @property
     def is_sample(self) -> bool:
         return self.source == SAMPLES
+
+
+class Identity(models.Model):
+    """One row, made by the first export. By it the forum knows its own posts when they come back."""
+
+    mark = models.UUIDField(default=uuid4)
+
+    def __str__(self) -> str:
+        return self.source
+
+    @property
+    def source(self) -> str:
+        return f"unstuck:{self.mark.hex}"

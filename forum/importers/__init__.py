@@ -1,0 +1,1 @@
+"""Reads other sites' threads into the plain records of `records`. `inputs.read` is the way in."""
