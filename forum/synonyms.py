@@ -2,7 +2,12 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+from django.http import Http404
+
 from forum.models import Tag
+from forum.models.tags import TagMerge
+from pastes.secrets import make_storable
 
 # Each leads to the name that triage gives. It holds until the forum has a tag or synonym of that name.
 BUILT_IN = {
@@ -14,6 +19,7 @@ BUILT_IN = {
     "pytorch-lightning": "lightning",
     "pytorch-geometric": "torch-geometric",
     "fast-ai": "fastai",
+    "llamacpp": "llama-cpp",
 }
 
 
@@ -24,18 +30,33 @@ def canonical_names(names: Iterable[str]) -> dict[str, str]:
 
 def look_up(names: Iterable[str]) -> dict[str, Tag]:
     """For each name, the tag it stands for, unsaved if the forum does not have it yet."""
-    defaults = {name: BUILT_IN.get(name.lower(), name.lower()) for name in names}
-    rows = Tag.objects.filter(name__in={*map(str.lower, defaults), *defaults.values()})
+    keys = {name: make_storable(name).lower() for name in names}
+    defaults = {key: BUILT_IN.get(key, key) for key in keys.values()}
+    rows = Tag.objects.filter(name__in={*defaults, *defaults.values()})
     known = {tag.name: tag.synonym_of or tag for tag in rows.select_related("synonym_of")}
     return {
-        name: known.get(name.lower()) or known.get(default) or Tag(name=default)
-        for name, default in defaults.items()
+        name: known.get(key) or known.get(defaults[key]) or Tag(name=defaults[key])
+        for name, key in keys.items()
     }
 
 
 def find_tag(name: str) -> Tag | None:
     tag = look_up([name])[name]
     return tag if tag.pk else None
+
+
+def access_tag(name: str) -> Tag:
+    """The tag of a built-in synonym is there from the start, though unsaved until it is first used."""
+    tag = look_up([name])[name]
+    if tag.pk is None and tag.name not in BUILT_IN.values():
+        raise Http404("There is no such tag.")
+    return tag
+
+
+def undoable_merges(tag: Tag) -> QuerySet[TagMerge]:
+    """Those whose name is still a synonym of the tag that it was merged into."""
+    synonyms = Tag.objects.filter(synonym_of__name=tag.name)
+    return TagMerge.objects.filter(into__name=tag.name, name__in=synonyms.values("name"))
 
 
 def all_synonyms() -> dict[str, str]:

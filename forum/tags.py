@@ -12,25 +12,34 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from forum import limits
 from forum.access import listed_questions
-from forum.models import Question, TagLink
+from forum.models import Question, Tag, TagLink
 from forum.synonyms import canonical_names, find_tag
 from pastes.secrets import redact
 
 TAG_NAME = re.compile(r"\w[\w+#.-]*")  # scikit-learn, c++, python-3.11
 
 
+def split_tags(typed: str) -> list[str]:
+    return typed.replace(",", " ").split()
+
+
+def clean_tag(name: str) -> str:
+    """Lower-case it, or say what is wrong."""
+    if redact(name).kinds:
+        raise ValidationError("One of these tags looks like a secret key. Remove it.")
+    name = name.lower()  # first, since it can change a name's length and letters
+    if len(name) > limits.TAG:
+        raise ValidationError(f"A tag has at most {limits.TAG} characters.")
+    if not TAG_NAME.fullmatch(name):
+        raise ValidationError(f"“{name}” cannot be a tag. Use letters, digits and + # . - only.")
+    return name
+
+
 def clean_tags(names: Iterable[str]) -> list[str]:
-    """Lower-case them and drop repeats, or say what is wrong."""
+    """Clean each and drop repeats."""
     cleaned: dict[str, None] = {}
     for name in names:
-        if redact(name).kinds:
-            raise ValidationError("One of these tags looks like a secret key. Remove it.")
-        name = name.lower()  # first, since it can change a name's length and letters
-        if len(name) > limits.TAG:
-            raise ValidationError(f"A tag has at most {limits.TAG} characters.")
-        if not TAG_NAME.fullmatch(name):
-            raise ValidationError(f"“{name}” cannot be a tag. Use letters, digits and + # . - only.")
-        cleaned[name] = None
+        cleaned[clean_tag(name)] = None
         if len(cleaned) > limits.TAGS:
             raise ValidationError(f"Use at most {limits.TAGS} tags.")
     return list(cleaned)
@@ -79,11 +88,12 @@ def tags_of(question: Question) -> list[str]:
     return tags_by_question([question.pk])[question.pk]
 
 
-def tag_counts(*, among: Q | None = None) -> list[tuple[str, int]]:
-    """Each tag in use with its number of threads, most used first. `among` filters the links."""
+def tag_counts(*, among: QuerySet[Tag] | None = None) -> list[tuple[str, int]]:
+    """Each tag in use with its number of threads, most used first."""
+    wanted = Q() if among is None else Q(tag__in=among)
     listed = listed_questions()
-    own = current_links().filter(among or Q(), question__in=listed)
-    inherited = _inherited_links().filter(among or Q(), question__merged_root__in=listed)
+    own = current_links().filter(wanted, question__in=listed)
+    inherited = _inherited_links().filter(wanted, question__merged_root__in=listed)
     counts = Counter(dict(own.values_list("tag__name").annotate(Count("pk"))))
     counts.update(
         dict(inherited.values_list("tag__name").annotate(Count("question__merged_root", distinct=True)))

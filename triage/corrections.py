@@ -1,22 +1,25 @@
-"""The asker, or a moderator, puts a question's reading right."""
+"""The asker, or a moderator, puts a question's diagnosis right."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from forum.actions.ledger import lock_question, record
 from forum.models import Event, Question, User
-from forum.permissions import can_steer, require
+from forum.permissions import can_steer, is_moderator, require, require_open
 from pastes.environment import canonical_name, read_facts
 from pastes.secrets import make_storable, redact
+from triage.choices import find_cause
 from triage.models import Correction, Report
 from triage.requests import request_analysis
 
 MOST_FACTS = 50
 MOST_VALUES = 10
+MOST_DROPPED = 20
 FACT_NAME = re.compile(r"[a-z0-9][a-z0-9._-]{0,49}")
 VERSION = re.compile(r"\d[\w.+-]{0,39}", re.ASCII)  # 2.3.0+cu121
 GPU_NAME = re.compile(r"\w[\w ()./+-]{0,59}", re.ASCII)  # RTX 2080 SUPER
@@ -49,15 +52,58 @@ def choose_error(*, actor: User, question: Question, position: int, generation: 
 
 
 def undo_corrections(*, actor: User, question: Question) -> None:
-    """Locks the thread."""
+    """Locks the thread. A moderator's ruling on the causes stays."""
     with _correcting(actor, question) as correction:
         correction.facts, correction.error = {}, {}
+
+
+@transaction.atomic
+def rule_on_causes(
+    *,
+    actor: User,
+    question: Question,
+    cause: str | None = None,
+    dropped: Sequence[str] | None = None,
+    hidden: bool | None = None,
+    reason: str = "",
+) -> Correction:
+    """Locks the thread. Names the right cause or the wrong ones, or hides all. None changes nothing."""
+    require(is_moderator(actor), "Only a moderator can change a thread's causes.")
+    question = lock_question(question.pk)
+    correction, _ = Correction.objects.get_or_create(question=question)
+    before = _ruling_in(correction)
+    if dropped is not None and len(dropped) > MOST_DROPPED:
+        raise ValidationError(f"Drop at most {MOST_DROPPED} causes. To show none, hide the diagnosis.")
+    for cause_id in {cause or "", *(dropped or [])} - {"", correction.cause, *correction.dropped}:
+        if find_cause(cause_id) is None:
+            raise ValidationError(f"There is no cause “{redact(cause_id).text[:80]}”, or it is retired.")
+    if cause and cause in (dropped or []):
+        raise ValidationError("A cause cannot be both the right one and dropped.")
+
+    if dropped is not None:
+        correction.dropped = sorted(set(dropped))
+        correction.cause = "" if correction.cause in dropped else correction.cause
+    if cause is not None:
+        correction.cause = cause
+        correction.dropped = [each for each in correction.dropped if each != cause]
+    if hidden is not None:
+        correction.is_hidden = hidden
+    if (after := _ruling_in(correction)) != before:
+        correction.save()
+        record(Event.Kind.DIAGNOSIS_CHANGED, actor=actor, post=question.opening, reason=reason, **after)
+        request_analysis(question.opening)
+    return correction
+
+
+def _ruling_in(correction: Correction) -> dict[str, Any]:
+    return {"cause": correction.cause, "dropped": correction.dropped, "hidden": correction.is_hidden}
 
 
 @contextmanager
 def _correcting(actor: User, question: Question) -> Iterator[Correction]:
     with transaction.atomic():
         question = lock_question(question.pk)
+        require_open(actor, question)
         require(can_steer(actor, question), "Only the asker or a moderator can correct the diagnosis.")
         correction, _ = Correction.objects.get_or_create(question=question)
         yield correction

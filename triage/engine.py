@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from typing import Any
 
 import pastes
@@ -9,10 +10,19 @@ from pastes.model import PLATFORM, Error, Fact, Reading
 from triage.causes import MATCHER_VERSION, Cause, find_causes, load_catalogue, releases
 
 
+class Ruling(StrEnum):
+    """What a moderator did to a thread's causes."""
+
+    CHOSEN = "chosen"  # the first
+    DROPPED = "dropped"
+    HIDDEN = "hidden"
+
+
 @dataclass(frozen=True, slots=True)
 class Diagnosis:
     reading: Reading
     causes: tuple[Cause, ...]
+    ruling: Ruling | None = None
 
     def as_report(self) -> dict[str, Any]:
         """The report that the API and `unstuck triage --json` give, in JSON's own types."""
@@ -26,6 +36,7 @@ class Diagnosis:
             "facts": [asdict(fact) for fact in reading.facts],
             "causes": [_report_cause(cause) for cause in self.causes],
             "missing": list(reading.missing),
+            **({"ruling": self.ruling.value} if self.ruling else {}),
         }
 
 

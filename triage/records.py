@@ -1,6 +1,7 @@
 """How the catalogue is doing on this forum: where each cause is offered, and what readers made of it."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
@@ -48,16 +49,17 @@ def tallies_on(question: Question, user: Visitor) -> dict[str, Tally]:
     return tallies
 
 
-def tallies_by_cause() -> dict[str, Tally]:
+def tallies_by_cause(*, among: Collection[str] | None = None) -> dict[str, Tally]:
+    wanted = ~Q(cause="") if among is None else Q(cause__in=among)
     tallies: dict[str, Tally] = defaultdict(Tally)
-    verdicts = Verdict.objects.filter(question__in=listed_questions()).values_list("cause")
+    verdicts = Verdict.objects.filter(wanted, question__in=listed_questions()).values_list("cause")
     for cause, right, wrong, fixed in verdicts.annotate(
         right=Count("pk", filter=Q(is_right=True)),
         wrong=Count("pk", filter=Q(is_right=False)),
         fixed=Count("pk", filter=Q(answer=F("question__accepted_answer"))),
     ):
         tallies[cause] = Tally(right=right, wrong=wrong, fixed=fixed)
-    for cause, threads in _listed_reports().exclude(cause="").values_list("cause").annotate(Count("pk")):
+    for cause, threads in _listed_reports().filter(wanted).values_list("cause").annotate(Count("pk")):
         tallies[cause].threads = threads
     return tallies
 

@@ -1,5 +1,6 @@
 """Readers say whether a cause was right, and the asker that it fixed their problem."""
 
+import re
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,15 +10,17 @@ from forum.actions.accepting import accept_answer
 from forum.actions.ledger import lock_question, record
 from forum.actions.posting import post_answer
 from forum.models import Event, Post, Question, User
-from forum.permissions import can_reply, is_author, require
+from forum.permissions import is_author, require, require_open
 from triage.models import Report, Verdict
+
+MARKUP = re.compile(r"[\\`*\[\]]|\b_|_\b")  # a title is plain text
 
 
 @transaction.atomic
 def judge_cause(*, voter: User, question: Question, cause_id: str, is_right: bool | None) -> None:
     """Locks the thread. A person has one verdict on each of a thread's causes; None takes it back."""
     question = lock_question(question.pk)
-    require(can_reply(voter, question), "This question takes no verdicts.")
+    require_open(voter, question)
     _offered(question, cause_id)
     verdict, _ = Verdict.objects.get_or_create(question=question, cause=cause_id, voter=voter)
     if verdict.is_right != is_right:
@@ -35,11 +38,17 @@ def confirm_fix(*, asker: User, question: Question, cause_id: str) -> Post:
     verdict = Verdict.objects.get(question=question, cause=cause_id, voter=asker)
     if verdict.answer is None or verdict.answer.deleted_at:
         cause = _offered(question, cause_id)
-        body = f"The diagnosis fixed it: **{cause['title']}**.\n\n{cause['explanation']}\n\n{cause['fix']}"
-        verdict.answer = post_answer(author=asker, question=question, body=body)
+        verdict.answer = post_answer(author=asker, question=question, body=_as_answer(cause))
         verdict.save(update_fields=["answer"])
     accept_answer(actor=asker, answer=verdict.answer)
     return verdict.answer
+
+
+def _as_answer(cause: dict[str, Any]) -> str:
+    title = MARKUP.sub(r"\\\g<0>", cause["title"])
+    source = f"Taught from [this answer]({cause['taught_from']})." if "taught_from" in cause else ""
+    parts = [f"The diagnosis fixed it: **{title}**.", cause["explanation"], cause["fix"], source]
+    return "\n\n".join(filter(None, parts))
 
 
 def _offered(question: Question, cause_id: str) -> dict[str, Any]:

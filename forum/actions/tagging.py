@@ -6,9 +6,9 @@ from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
 from forum import limits
-from forum.actions.ledger import lock_question, record
+from forum.actions.ledger import lock_question, lock_questions, record
 from forum.models import Event, Question, Revision, Tag, TagLink, User
-from forum.permissions import can_steer, is_moderator, require
+from forum.permissions import can_steer, is_moderator, require, require_open
 from forum.synonyms import look_up
 from forum.tags import clean_tags, resolve_tags, tags_of
 
@@ -22,6 +22,7 @@ def retag_question(
 ) -> bool:
     """Locks the thread. Returns whether anything changed; a change is a revision of the question."""
     question = lock_question(question.pk)
+    require_open(actor, question)
     require(can_steer(actor, question), "Only the asker or a moderator can retag a question.")
     added, removed = choose_tags(question, add=clean_tags(add), remove=remove)
     if not (added or removed):
@@ -55,19 +56,21 @@ def retag_questions(
     remove: Sequence[str] = (),
     reason: str = "",
 ) -> list[int]:
-    """Locks the threads, oldest first. All are retagged or none. Returns those that changed."""
+    """Locks the threads. All are retagged or none. Returns those that changed."""
     require(is_moderator(actor), "Only a moderator can retag several threads at once.")
     if not 0 < len(question_ids) <= MOST_AT_ONCE:
         raise ValidationError(f"Choose between 1 and {MOST_AT_ONCE} threads.")
     if not (add or remove):
         raise ValidationError("Name a tag to add or to remove.")
-    present = Question.objects.filter(pk__in=question_ids, deleted_at=None)
-    questions = list(present.order_by("pk").select_for_update(no_key=True))
-    if missing := set(question_ids) - {question.pk for question in questions}:
-        raise ValidationError(f"Question {min(missing)} is deleted or does not exist. Nothing was changed.")
+    questions = lock_questions(question_ids)
+    for question_id in question_ids:
+        if question_id not in questions or questions[question_id].deleted_at:
+            raise ValidationError(
+                f"Question {question_id} is deleted or does not exist. Nothing was changed."
+            )
     return [
-        question.pk
-        for question in questions
+        question_id
+        for question_id, question in sorted(questions.items())
         if retag_question(actor=actor, question=question, add=add, remove=remove, reason=reason)
     ]
 

@@ -1,20 +1,27 @@
 """The catalogue's pages, and readers' verdicts on a thread's causes."""
 
-from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from forum.access import access_question
-from forum.permissions import is_moderator, require
 from triage.causes import FAMILIES, load_catalogue
 from triage.causes.proofs.record import proof_of
+from triage.choices import all_choices
 from triage.records import tallies_by_cause, tallies_on, threads_with, unexplained_errors
 from triage.showcase import find_showcase
+from triage.teaching.matching import offered_causes
 from triage.verdicts import confirm_fix, judge_cause
 from unstuck.web.errors import failure
 from unstuck.web.lists import listing, page_start
-from unstuck.web.requests import MemberRequest, member_action, refusal_as_message, wants_fragment
+from unstuck.web.requests import (
+    MemberRequest,
+    member_action,
+    moderator_page,
+    refusal_as_message,
+    wants_fragment,
+)
+from unstuck.web.teaching.causes import taught_cause
 
 VERDICTS = {"right": True, "wrong": False, "none": None}
 
@@ -30,6 +37,7 @@ def catalogue(request: HttpRequest) -> HttpResponse:
         "families": families,
         "count": len(entries),
         "proven": sum(bool(proof_of(each)) for each in entries),
+        "taught": offered_causes().only("title", "family").order_by("title"),
     }
     return render(request, "causes/catalogue.html", context)
 
@@ -38,17 +46,16 @@ def catalogue(request: HttpRequest) -> HttpResponse:
 def cause(request: HttpRequest, cause_id: str) -> HttpResponse:
     showcase = find_showcase(cause_id)
     if showcase is None:
-        raise Http404
+        return taught_cause(request, cause_id)
     context = listing(threads_with(cause_id), after=page_start(request))
     return render(request, "causes/cause.html", context | {"showcase": showcase, "entry": showcase.entry})
 
 
 @require_safe
-@login_required
-def records(request: MemberRequest) -> HttpResponse:
-    require(is_moderator(request.user), "This page is for moderators.")
+@moderator_page
+def records(request: HttpRequest) -> HttpResponse:
     tallies = tallies_by_cause()
-    rows = [(entry, tallies[entry.id]) for entry in load_catalogue().entries if entry.id in tallies]
+    rows = [(choice, tallies[choice.id]) for choice in all_choices() if choice.id in tallies]
     rows.sort(key=lambda row: (-row[1].wrong, -row[1].threads))
     return render(request, "causes/records.html", {"rows": rows, "unexplained": unexplained_errors()})
 

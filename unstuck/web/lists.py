@@ -1,32 +1,36 @@
-"""Lists of threads, and of tags."""
+"""Lists of threads."""
 
 from typing import Any
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from forum.lists import PAGE_SIZE, Tab, questions_in, read_page
-from forum.models import Question, Tag
-from forum.tags import tag_counts
+from forum.models import Question
+from forum.permissions import is_moderator
+from forum.synonyms import find_tag
 from triage.reports import error_lines
+from unstuck.web.tags.forms import BulkRetagForm
 
 
 @require_safe
 def questions(request: HttpRequest, tag_name: str | None = None) -> HttpResponse:
-    tag = get_object_or_404(Tag, name=tag_name.lower()) if tag_name else None
+    tag = find_tag(tag_name) if tag_name else None
+    if tag_name and tag is None:
+        raise Http404
+    if tag and tag.name != tag_name:  # not for good, since a synonym can be reversed or removed
+        return redirect(reverse("tag", args=[tag.name], query=request.GET))
     try:
         tab = Tab(request.GET.get("tab", Tab.NEWEST))
     except ValueError:
         raise Http404 from None
     context = listing(questions_in(tab, tag=tag), after=page_start(request))
+    if "retag" in request.GET and is_moderator(request.user):
+        context |= {"form": BulkRetagForm(), "ticks_for": "bulk-retag", "back": request.get_full_path()}
     return render(request, "questions.html", context | {"tag": tag, "tab": tab, "tabs": list(Tab)})
-
-
-@require_safe
-def tags(request: HttpRequest) -> HttpResponse:
-    return render(request, "tags.html", {"tags": tag_counts()})
 
 
 def page_start(request: HttpRequest) -> int | None:

@@ -1,0 +1,1 @@
+"""Causes that moderators make of accepted answers."""

@@ -1,0 +1,100 @@
+"""Which taught causes a post gets, and which posts a taught cause reaches."""
+
+import re
+from dataclasses import dataclass
+
+from django.db.models import F, Q, QuerySet
+from django.http import Http404
+from django.urls import reverse
+
+import pastes
+from forum.models import Post, Question, Visitor
+from forum.permissions import is_moderator
+from triage.causes import Cause, Confidence
+from triage.models import Report
+from triage.models.teaching import ID_PREFIX, TaughtCause
+from triage.teaching import phrases
+from triage.teaching.examples import current_fingerprint
+from triage.titles import error_line
+
+CAUSE_ID = re.compile(rf"{ID_PREFIX}([1-9]\d{{0,17}})", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class Taught(Cause):
+    """Its evidence is from the post in hand, never from the example."""
+
+    taught_from: str = ""  # the path of the answer
+
+
+def offered_causes() -> QuerySet[TaughtCause]:
+    return TaughtCause.objects.filter(is_retired=False, is_paused=False)
+
+
+def find_taught(cause_id: str, among: QuerySet[TaughtCause]) -> TaughtCause | None:
+    number = CAUSE_ID.fullmatch(cause_id)
+    return among.filter(pk=number[1]).first() if number else None
+
+
+def access_taught(user: Visitor, cause_id: str) -> TaughtCause:
+    """Only moderators see one that is retired or paused."""
+    causes = TaughtCause.objects.all() if is_moderator(user) else offered_causes()
+    cause = find_taught(cause_id, causes.select_related("teacher", "answer__question", "answer__author"))
+    if cause is None:
+        raise Http404("There is no such cause.")
+    return cause
+
+
+def taught_causes_for(reading: pastes.Reading) -> list[Taught]:
+    """The most specific first, then the newest. One query, and one more if any cause matches."""
+    possible = Q(needs_error=False) | Q(fingerprint=reading.fingerprint) | ~Q(reader_version=pastes.VERSION)
+    rules = offered_causes().filter(possible).only("needs_error", "phrase", "fingerprint", "reader_version")
+    evidence = {rule.pk: lines for rule in rules if (lines := evidence_for(rule, reading))}
+    causes = list(TaughtCause.objects.filter(pk__in=evidence).select_related("answer"))
+    causes.sort(key=lambda cause: (len(cause.phrase), cause.needs_error, cause.pk), reverse=True)
+    return [worded(cause, evidence[cause.pk]) for cause in causes]
+
+
+def evidence_for(cause: TaughtCause, reading: pastes.Reading) -> tuple[str, ...]:
+    """Empty unless the post meets every condition."""
+    lines = []
+    if cause.needs_error:
+        if current_fingerprint(cause) != reading.fingerprint:
+            return ()
+        lines.append(error_line(reading.error))
+    if cause.phrase:
+        line = phrases.line_with(cause.phrase, reading.text)
+        if line is None:
+            return ()
+        lines.append(line)
+    return tuple(dict.fromkeys(lines))
+
+
+def worded(cause: TaughtCause, evidence: tuple[str, ...]) -> Taught:
+    # The path has no slug, which would be a copy of the thread's title.
+    thread = reverse("question", args=[cause.answer.question_id])
+    return Taught(
+        id=cause.cause_id,
+        family=cause.family,
+        confidence=Confidence.HIGH,
+        title=cause.title,
+        explanation=cause.explanation,
+        fix=cause.fix,
+        evidence=evidence,
+        taught_from=f"{thread}#post-{cause.answer_id}",
+    )
+
+
+def questions_matching(cause: TaughtCause) -> list[int]:
+    """Of every question, listed or not. A phrase with no error to narrow it down reads them all."""
+    questions = Question.objects.all()
+    if cause.needs_error:
+        reports = Report.objects.filter(post__kind=Post.Kind.QUESTION, fingerprint=current_fingerprint(cause))
+        questions = questions.filter(pk__in=reports.values("post__question"))
+    if not cause.phrase:
+        return list(questions.values_list("pk", flat=True))
+    pattern = phrases.pattern(cause.phrase)
+    askers = Q(kind=Post.Kind.QUESTION) | Q(author=F("question__author"), deleted_at=None, verdict=None)
+    posts = Post.objects.filter(askers, body__regex=pattern, question__in=questions)
+    titled = questions.filter(title__regex=pattern)
+    return list(posts.values_list("question", flat=True).union(titled.values_list("pk", flat=True)))

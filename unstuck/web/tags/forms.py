@@ -1,0 +1,77 @@
+from django import forms
+from django.core.exceptions import ValidationError
+
+from forum import limits
+from forum.actions.tag_names import LONGEST_DESCRIPTION
+from forum.tags import split_tags
+from unstuck.web.forms import Text
+from unstuck.web.tags.widgets import TagsInput
+
+LONGEST_LIST = 5000  # an imported thread may have any number of tags
+
+
+class Names(Text):
+    def __init__(self, *, label: str, required: bool = False) -> None:
+        super().__init__(limit=LONGEST_LIST, label=label, required=required)
+        self.widget = TagsInput()
+
+
+class ReasonForm(forms.Form):
+    reason = Text(limit=limits.REASON, required=False, placeholder="Optional, for the audit log")
+
+
+class RetagForm(ReasonForm):
+    tags = Names(label="Tags, with spaces between")
+    # Others may retag while this form is open, so only the difference is this person's choice.
+    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+
+    def clean(self) -> None:
+        shown = self.cleaned_data.get("shown", "").split()
+        wanted = split_tags(self.cleaned_data.get("tags", ""))
+        kept = {name.lower() for name in wanted}
+        self.cleaned_data["add"] = [name for name in wanted if name.lower() not in shown]
+        self.cleaned_data["remove"] = [name for name in shown if name not in kept]
+
+
+class QuestionIds(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: list[str] | None) -> list[int]:
+        try:
+            return [forms.IntegerField(min_value=1, max_value=2**63 - 1).clean(each) for each in value or []]
+        except ValidationError:
+            raise ValidationError("Those are not questions. Reload the list and tick them again.") from None
+
+
+class BulkRetagForm(ReasonForm):
+    questions = QuestionIds(error_messages={"required": "Tick at least one thread."})
+    add = Names(label="Add")
+    remove = Names(label="Remove")
+
+    field_order = ["add", "remove", "reason"]
+
+
+class DescriptionForm(ReasonForm):
+    description = Text(limit=LONGEST_DESCRIPTION, rows=2, required=False)
+
+    field_order = ["description"]
+
+
+class RenameForm(ReasonForm):
+    name = Text(limit=LONGEST_LIST, label="New name")
+
+    field_order = ["name"]
+
+
+class SynonymForm(ReasonForm):
+    name = Text(limit=LONGEST_LIST, label="New synonym")
+
+    field_order = ["name"]
+
+
+class MergeForm(ReasonForm):
+    into = Names(label="Merge into", required=True)
+
+
+class SeparateForm(ReasonForm):
+    undo_merge = forms.BooleanField(required=False)

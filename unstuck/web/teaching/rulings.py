@@ -1,0 +1,68 @@
+"""A moderator corrects or hides one thread's causes."""
+
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods
+
+from forum.access import access_question
+from triage.choices import Choice, all_choices, search_choices
+from triage.corrections import rule_on_causes
+from triage.models import Correction
+from triage.reports import findings_for
+from unstuck.web.requests import MemberRequest, moderator_page
+from unstuck.web.tags.directory import typed_part
+from unstuck.web.teaching.forms import RulingForm
+
+CHOICES_SHOWN = 25
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@moderator_page
+def correct_causes(request: MemberRequest, question_id: int) -> HttpResponse:
+    question = access_question(request.user, question_id)
+    correction = Correction.objects.filter(question=question).first() or Correction()
+    form = RulingForm(request.POST or None)
+    if form.is_valid():
+        try:
+            rule_on_causes(actor=request.user, question=question, **_ruling(form.cleaned_data, correction))
+        except ValidationError as error:
+            form.add_error(None, error)
+        else:
+            return redirect(question)
+
+    report = findings_for(question).report
+    words = typed_part(request)
+    shown = {cause["id"] for cause in report["causes"]}
+    known = all_choices()
+    found = search_choices(words) if words else _likely(known, report["causes"])
+    found = [choice for choice in found if choice.id not in shown]
+    context = {
+        "question": question,
+        "form": form,
+        "report": report,
+        "correction": correction,
+        "dropped": [choice for choice in known if choice.id in correction.dropped],
+        "words": words,
+        "choices": found[:CHOICES_SHOWN],
+        "more": max(len(found) - CHOICES_SHOWN, 0),
+    }
+    return render(request, "teaching/correct.html", context, status=400 if form.errors else 200)
+
+
+def _ruling(given: dict[str, Any], correction: Correction) -> dict[str, Any]:
+    ruling = {name: given[name] for name in ("cause", "hidden", "reason")}
+    if given["reset"]:
+        return ruling | {"cause": "", "dropped": [], "hidden": False}
+    if given["cause"]:
+        return ruling | {"hidden": False}
+    if given["drop"] or given["keep"]:
+        return ruling | {"dropped": list({*correction.dropped, given["drop"]} - {"", given["keep"]})}
+    return ruling
+
+
+def _likely(choices: list[Choice], causes: list[dict[str, Any]]) -> list[Choice]:
+    families = {cause["family"] for cause in causes}
+    return [choice for choice in choices if choice.is_taught or choice.family in families]
