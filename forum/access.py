@@ -3,8 +3,9 @@
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from forum.models import Post, Question, Visitor
+from forum.models import Post, Question, User, Visitor
 from forum.permissions import is_moderator
+from pastes.secrets import make_storable
 
 
 def listed_questions() -> QuerySet[Question]:
@@ -13,13 +14,14 @@ def listed_questions() -> QuerySet[Question]:
 
 
 def visible_questions(user: Visitor) -> QuerySet[Question]:
-    return Question.objects.filter(_not_deleted_for(user), _not_deleted_for(user, "merged_root__"))
+    return Question.objects.filter(_not_deleted_for(user))
 
 
 def visible_posts(user: Visitor) -> QuerySet[Post]:
     """A post is seen only where its thread, and the post that it comments on, are."""
-    paths = ("", "parent__", "question__", "question__merged_root__")
-    return Post.objects.filter(*(_not_deleted_for(user, path) for path in paths))
+    return Post.objects.filter(
+        _not_deleted_for(user), _not_deleted_for(user, "parent__"), _not_deleted_for(user, "question__")
+    )
 
 
 def access_question(user: Visitor, question_id: int) -> Question:
@@ -34,6 +36,15 @@ def access_post(user: Visitor, post_id: int, *, kind: Post.Kind | None = None) -
     if post is None or kind not in (None, post.kind):
         raise Http404(f"There is no such {kind or 'post'}.")
     return post
+
+
+def access_member(user: Visitor, username: str) -> User:
+    """A deleted account's profile would tie its posts together, so only moderators see it."""
+    members = User.objects.all() if is_moderator(user) else User.objects.exclude(kind=User.Kind.DELETED)
+    member = members.filter(username__iexact=make_storable(username)).first()
+    if member is None:
+        raise Http404("There is no such member.")
+    return member
 
 
 def _not_deleted_for(user: Visitor, path: str = "") -> Q:

@@ -9,3 +9,6 @@ ABOUT = 1_000
 USERNAME = 30
 TAG = 40
 TAGS = 15
+SHORTEST_SECRET = 6  # to purge: anything shorter is also in innocent text
+SECRET = 20_000
+SUSPENSION_DAYS = 3_650

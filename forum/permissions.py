@@ -1,6 +1,6 @@
 """Who may do what. Actions enforce these, and pages ask them which buttons to show.
 
-A merged question is as closed, locked or deleted as the thread that shows it.
+A merged question is as closed or locked as the thread that shows it, but outlives that thread's deletion.
 """
 
 from django.core.exceptions import PermissionDenied
@@ -45,12 +45,11 @@ def can_post(user: Visitor) -> bool:
 
 def can_reply(user: Visitor, question: Question) -> bool:
     """Write anything in the thread."""
-    is_deleted = question.deleted_at or _root(question).deleted_at
-    return can_post(user) and not is_deleted and not _is_locked_for(user, question)
+    return can_post(user) and question.deleted_at is None and not _is_locked_for(user, question)
 
 
 def can_answer(user: Visitor, question: Question) -> bool:
-    return can_reply(user, question) and _root(question).closed_at is None
+    return can_reply(user, question) and question.thread.closed_at is None
 
 
 def can_comment(user: Visitor, post: Post) -> bool:
@@ -95,9 +94,5 @@ def can_discipline(user: Visitor, member: User) -> bool:
     return isinstance(user, User) and user.is_moderator and user.acting_role > member.role
 
 
-def _root(question: Question) -> Question:
-    return question.merged_root or question
-
-
 def _is_locked_for(user: Visitor, question: Question) -> bool:
-    return _root(question).locked_at is not None and not is_moderator(user)
+    return question.thread.locked_at is not None and not is_moderator(user)

@@ -3,19 +3,22 @@
 from datetime import timedelta
 
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
 from forum.actions.ledger import record
 from forum.models import Event, User
-from forum.permissions import require
+from forum.permissions import is_admin, require, require_standing
 from pastes.secrets import SecretKind, redact
 
 SETUP_KEY_LIFE = timedelta(days=1)
 SETUP_PURPOSE = "first-admin"
+HIGHEST_ROLES: dict[str, User.Role] = {User.Kind.PERSON: User.Role.ADMIN, User.Kind.BOT: User.Role.MODERATOR}
 
 
 def update_profile(*, user: User, display_name: str, about: str) -> tuple[SecretKind, ...]:
     """Returns the kinds of secret that were taken out."""
+    require_standing(user)
     name, text = redact(display_name), redact(about)
     user.display_name, user.about = name.text, text.text
     user.save(update_fields=["display_name", "about"])
@@ -23,10 +26,42 @@ def update_profile(*, user: User, display_name: str, about: str) -> tuple[Secret
 
 
 @transaction.atomic
-def grant_role(*, user: User, role: User.Role) -> None:
-    user.role = role
+def change_role(*, actor: User, member: User, role: User.Role, reason: str = "") -> User:
+    """Takes the lock on roles, so that two admins who demote each other at once leave one."""
+    _lock_roles()
+    is_still_admin = User.objects.filter(pk=actor.pk, role=User.Role.ADMIN).exists()
+    require(is_admin(actor) and is_still_admin, "Only an admin can grant roles.")
+    member = User.objects.select_for_update(no_key=True).get(pk=member.pk)
+    if role == member.role:
+        return member
+    if role not in roles_for(member):
+        raise ValidationError(f"{member.username} cannot be made {role.label.lower()}.")
+    require_another_admin(member)
+    grant_role(user=member, role=role, actor=actor, reason=reason)
+    return member
+
+
+def roles_for(member: User) -> list[User.Role]:
+    """A suspended member can only be demoted, and an admin must be able to sign in."""
+    highest = HIGHEST_ROLES.get(member.kind, User.Role.MEMBER)
+    return [role for role in User.Role if role <= (member.role if member.is_suspended else highest)]
+
+
+def require_another_admin(member: User) -> None:
+    """Takes the lock on roles. For the transaction in which a member would stop being an admin."""
+    _lock_roles()
+    admins = User.objects.filter(role=User.Role.ADMIN, is_active=True).values_list("pk", flat=True)
+    if list(admins) == [member.pk]:
+        raise ValidationError("The forum needs an admin. Make someone else one first.")
+
+
+@transaction.atomic
+def grant_role(*, user: User, role: User.Role, actor: User | None = None, reason: str = "") -> None:
+    """Checks nothing. With no actor, it is the operator's doing."""
+    was, user.role = User.Role(user.role), role
     user.save(update_fields=["role"])
-    record(Event.Kind.ROLE_GRANTED, actor=None, user=user.pk, role=role.label.lower())
+    roles = {"role": role.name.lower(), "was": was.name.lower()}
+    record(Event.Kind.ROLE_GRANTED, actor=actor, post=None, reason=reason, user=user.pk, **roles)
 
 
 def make_setup_key() -> str | None:
@@ -44,12 +79,16 @@ def is_valid_setup_key(key: str) -> bool:
 
 @transaction.atomic
 def make_first_admin(*, user: User, key: str) -> None:
-    """Takes an advisory lock, so that a key used twice at once still makes one admin."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [SETUP_PURPOSE])
+    """Takes the lock on roles, so that a key used twice at once still makes one admin."""
+    _lock_roles()
     require(is_valid_setup_key(key), "This link has been used or has expired.")
     grant_role(user=user, role=User.Role.ADMIN)
 
 
 def _has_admin() -> bool:
     return User.objects.filter(role=User.Role.ADMIN).exists()
+
+
+def _lock_roles() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('roles'))")

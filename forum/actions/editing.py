@@ -8,14 +8,27 @@ from django.db import transaction
 from django.utils import timezone
 
 from forum import signals
-from forum.actions.accepting import mark_accepted, withdraw_acceptance
+from forum.actions.accepting import settle_acceptance
+from forum.actions.flagging import resolve_flags
 from forum.actions.ledger import lock_post, record
 from forum.actions.tagging import choose_tags
-from forum.actions.writing import prepare
-from forum.markup.posts import VERSION, render_post
+from forum.actions.writing import prepare, render_for
+from forum.markup.posts import VERSION
 from forum.models import Event, Post, Revision, User
-from forum.permissions import can_edit, can_restore, require
+from forum.models.flags import Flag
+from forum.pace import check_pace
+from forum.permissions import (
+    can_edit,
+    can_purge,
+    can_restore,
+    is_author,
+    is_moderator,
+    require,
+    require_open,
+    require_standing,
+)
 from forum.tags import clean_tags
+from pastes.secrets import redact
 
 
 class EditConflict(ValidationError):
@@ -37,9 +50,10 @@ def edit_post(
 ) -> Post:
     """Locks the thread. `based_on` is the revision that the editor saw; title and tags are a question's."""
     add_tags = clean_tags(add_tags)
-    writing = prepare(title=title or "", body=body, summary=summary)
+    writing = prepare(title=title or "", body=body, summary=summary, imported=bool(post.source))
     with transaction.atomic():
         post = lock_post(post)
+        require_open(editor, post.question)
         require(can_edit(editor, post), "Only its author or a moderator can edit a post.")
         question = post.question
         revision = Revision(post=post, editor=editor, body=writing.body, summary=writing.summary)
@@ -54,6 +68,7 @@ def edit_post(
             return post
         if based_on not in (None, post.revision):
             raise EditConflict(post.revision)
+        check_pace(editor, Event.Kind.EDITED)
 
         if retitled:
             question.title = revision.title
@@ -69,44 +84,56 @@ def edit_post(
 
 
 @transaction.atomic
-def delete_post(*, actor: User, post: Post) -> None:
-    """Locks the thread. Deleting a question's text deletes the thread."""
+def delete_post(*, actor: User, post: Post, reason: str = "") -> None:
+    """Locks the thread. Deleting a question's text deletes the thread; deleting another's post hides it."""
+    if is_moderator(actor) and not is_author(actor, post):
+        hide_post(actor=actor, post=post, reason=reason)
+        return
     post = lock_post(post)
     if can_restore(actor, post):
         return  # a second click
+    require_open(actor, post.question)
     require(can_edit(actor, post), "Only its author or a moderator can delete a post.")
-    was_accepted = post.pk == post.question.accepted_answer_id
-    if was_accepted:
-        withdraw_acceptance(actor=actor, answer=post)
-    _mark_deleted(post, at=timezone.now(), by=actor)
-    record(Event.Kind.DELETED, actor=actor, post=post, was_accepted=was_accepted)
-    signals.post_changed.send(Post, post=post)
+    mark_deleted(post, at=timezone.now(), by=actor)
+    record(Event.Kind.DELETED, actor=actor, post=post, reason=reason)
 
 
 @transaction.atomic
-def restore_post(*, actor: User, post: Post) -> None:
-    """Locks the thread. An accepted answer is accepted again, unless another has taken its place."""
+def hide_post(*, actor: User, post: Post, reason: str = "") -> None:
+    """Locks the thread. The author sees the reason, and cannot restore it even if they had deleted it."""
+    require(is_moderator(actor), "Only a moderator can hide a post.")
     post = lock_post(post)
-    if can_edit(actor, post):
+    author_could_restore = post.deleted_by_id == post.author_id and not is_author(actor, post)
+    if post.deleted_at is None or author_could_restore:
+        mark_deleted(post, at=timezone.now(), by=actor, reason=redact(reason).text)
+        record(Event.Kind.HIDDEN, actor=actor, post=post, reason=reason)
+    resolve_flags(actor=actor, post=post, outcome=Flag.Outcome.UPHELD)
+
+
+@transaction.atomic
+def restore_post(*, actor: User, post: Post, reason: str = "") -> None:
+    """Locks the thread. An accepted answer is accepted again, unless another has taken its place."""
+    require_standing(actor)
+    post = lock_post(post)
+    if post.deleted_at is None and can_purge(actor, post):
         return  # a second click
     require(can_restore(actor, post), "Only whoever deleted their own post, or a moderator, can restore it.")
-    _mark_deleted(post, at=None, by=None)
-    record(Event.Kind.RESTORED, actor=actor, post=post)
-    deletion = post.events.filter(kind=Event.Kind.DELETED).order_by("pk").last()
-    if deletion and deletion.details["was_accepted"] and post.question.accepted_answer_id is None:
-        mark_accepted(actor=actor, answer=post)
-    signals.post_changed.send(Post, post=post)
+    mark_deleted(post, at=None, by=None)
+    record(Event.Kind.RESTORED, actor=actor, post=post, reason=reason)
 
 
 def render_again(post: Post) -> None:
     """Takes no lock: an edit made meanwhile has a newer revision, and is left alone."""
     unchanged = Post.objects.filter(pk=post.pk, revision=post.revision)
-    unchanged.update(body_html=render_post(post.body), html_version=VERSION)
+    unchanged.update(body_html=render_for(post), html_version=VERSION)
 
 
-def _mark_deleted(post: Post, *, at: datetime | None, by: User | None) -> None:
-    post.deleted_at, post.deleted_by = at, by
-    post.save(update_fields=["deleted_at", "deleted_by"])
+def mark_deleted(post: Post, *, at: datetime | None, by: User | None, reason: str = "") -> None:
+    """Restores, when `at` is None. The caller holds the thread's lock, checks the actor and records it."""
+    post.deleted_at, post.deleted_by, post.deleted_reason = at, by, reason
+    post.save(update_fields=["deleted_at", "deleted_by", "deleted_reason"])
     if post.is_question:
         post.question.deleted_at = at
         post.question.save(update_fields=["deleted_at"])
+    settle_acceptance(post)
+    signals.post_changed.send(Post, post=post)

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from forum.markup.posts import VERSION, render_post
+from forum.mentions import link_mentions
 from forum.models import Post
 from pastes.secrets import redact
 
@@ -22,7 +23,7 @@ class Writing:
         post.redactions = self.redactions
 
 
-def prepare(*, body: str, title: str = "", summary: str = "") -> Writing:
+def prepare(*, body: str, title: str = "", summary: str = "", imported: bool = False) -> Writing:
     """Redact secrets and render. This can take a second, so it comes before any lock."""
     safe_title, safe_body, safe_summary = redact(title), redact(body), redact(summary)
     kinds = dict.fromkeys([*safe_title.kinds, *safe_body.kinds, *safe_summary.kinds])
@@ -30,6 +31,16 @@ def prepare(*, body: str, title: str = "", summary: str = "") -> Writing:
         title=" ".join(safe_title.text.split()),
         body=safe_body.text,
         summary=safe_summary.text,
-        html=render_post(safe_body.text),
+        html=_render(safe_body.text, imported=imported),
         redactions=[asdict(kind) for kind in kinds],
     )
+
+
+def render_for(post: Post) -> str:
+    return _render(post.body, imported=bool(post.source))
+
+
+def _render(body: str, *, imported: bool) -> str:
+    """An @name from another site is not the member who has that name here."""
+    html = render_post(body)
+    return html if imported else link_mentions(html)

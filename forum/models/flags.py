@@ -37,8 +37,7 @@ class SpamRemoval(models.Model):
     member = models.ForeignKey("User", models.PROTECT, related_name="spam_removals")
     created_at = models.DateTimeField(default=timezone.now)
     undone_at = models.DateTimeField(null=True)
-    votes = models.JSONField(default=list)  # [post, value, time]
-    acceptances = models.JSONField(default=list)  # [question, answer]
+    votes = models.JSONField(default=list)  # [id, post, value, time]
     earlier_suspended_until = models.DateTimeField(null=True)
     earlier_suspension_reason = models.TextField(blank=True)
 

@@ -7,6 +7,8 @@ from django.core.exceptions import ValidationError
 from rest_framework import exceptions, parsers
 from rest_framework.response import Response
 
+from forum.pace import TooFast
+
 CODES = {
     400: "invalid",
     401: "unauthenticated",
@@ -30,6 +32,8 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> Response 
 
     if isinstance(exception, ValidationError):
         exception = exceptions.ParseError(" ".join(exception.messages))
+    if isinstance(exception, TooFast):
+        return Response(error_body(429, str(exception)), 429, headers={"Retry-After": str(exception.seconds)})
     response = exception_handler(exception, context)
     if response is None:
         return None

@@ -13,12 +13,14 @@ from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
+from forum.access import access_member
 from forum.actions.accounts import is_valid_setup_key, make_first_admin, update_profile
-from forum.lists import answered_by, asked_by
+from forum.lists import answered_by, asked_by, solved_by
 from forum.models import User
+from forum.reputation import reputation_of
 from unstuck.web.errors import failure
 from unstuck.web.forms import EmailForm, ProfileForm
 from unstuck.web.lists import listing, page_start
@@ -38,15 +40,16 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
-    member = get_object_or_404(User, username__iexact=username)
+    member = access_member(request.user, username)
     asked, answered = asked_by(request.user, member), answered_by(member)
     shows_answers = request.GET.get("tab") == "answers"
     context = {
         "member": member,
+        "reputation": reputation_of(member),
         "shows_answers": shows_answers,
         "asked": asked.count(),
         "answered": answered.count(),
-        "solved": answered.filter(accepted_answer__author=member).count(),
+        "solved": solved_by(member),
     }
     context |= listing(answered if shows_answers else asked, after=page_start(request))
     return render(request, "profile.html", context)

@@ -1,11 +1,12 @@
 """Failures outside any view's own handling: a page for people, and JSON under /api/."""
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost
+from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from forum import limits
+from forum.pace import TooFast
 from pastes.secrets import redact
 from unstuck.api.errors import error_body
 from unstuck.web.requests import wants_fragment
@@ -19,7 +20,16 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, TooFast):
+        return as_refusal(failure(request, 429, "That is a lot at once", str(exception)), exception)
     return failure(request, 403, "You cannot do that", str(exception) or "Your account is not allowed to.")
+
+
+def as_refusal(response: HttpResponse, refusal: PermissionDenied) -> HttpResponse:
+    response.status_code = 403
+    if isinstance(refusal, TooFast):
+        response.status_code, response["Retry-After"] = 429, refusal.seconds
+    return response
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -49,7 +59,7 @@ def failure(request: HttpRequest, status: int, title: str, advice: str) -> HttpR
     if request.path.startswith("/api/") or wants_fragment(request):
         return JsonResponse(error_body(status, f"{title}. {advice}"), status=status)
     # Without the request, the page needs no session and so no database, which may be what failed.
-    visitor = request if status in (403, 404, 410) else None
+    visitor = request if status in (403, 404, 410, 429) else None
     unsaved = redact(request.POST.get("body", "")).text if status in (403, 404, 500) else ""
     context = {"title": title, "advice": advice, "status": status, "unsaved": unsaved}
     page = render_to_string("failure.html", context, visitor)

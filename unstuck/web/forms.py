@@ -11,6 +11,7 @@ from forum import limits
 from forum.models import User
 from forum.tags import clean_tags
 from pastes.secrets import make_storable
+from unstuck.web.tags.widgets import TagsInput
 
 
 class Text(forms.CharField):
@@ -59,7 +60,11 @@ class QuestionForm(forms.Form):
         label="Details",
         placeholder="Paste the traceback, your code and your versions as they are. No formatting needed.",
     )
-    tags = Tags(required=False, help_text="Optional, with spaces between. Frameworks are tagged for you.")
+    tags = Tags(
+        required=False,
+        widget=TagsInput,
+        help_text="Optional, with spaces between. Frameworks are tagged for you.",
+    )
 
 
 class AnswerForm(forms.Form):
@@ -83,7 +88,9 @@ class CommentEditForm(EditForm):
 class QuestionEditForm(EditForm):
     title = Text(limit=limits.TITLE)
     tags = forms.CharField(
-        required=False, help_text="With spaces between. A tag that you remove stays removed."
+        required=False,
+        widget=TagsInput,
+        help_text="With spaces between. A tag that you remove stays removed.",
     )
     # Triage may tag the question while this form is open, so only the difference is the editor's choice.
     tags_shown = forms.CharField(widget=forms.HiddenInput, required=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -14,14 +15,15 @@ import pastes
 from forum.access import access_post, access_question
 from forum.actions.editing import EditConflict, edit_post
 from forum.actions.posting import ask_question, post_answer, post_comment
+from forum.actions.writing import prepare
 from forum.history import compare
-from forum.markup.posts import render_post
 from forum.models import Post, Question, User
-from forum.permissions import can_edit, require
+from forum.permissions import can_edit, require, require_open
 from forum.tags import tags_of
 from pastes.secrets import redact
 from triage.titles import suggest_title
 from unstuck.web import drafts, forms
+from unstuck.web.errors import as_refusal
 
 
 class Compose(View):
@@ -53,7 +55,7 @@ class Compose(View):
         if not form.is_valid():
             return self.show(form, status=400)
         if "preview" in request.POST:
-            return self.show(form, preview=render_post(redact(form.cleaned_data["body"]).text))
+            return self.show(form, preview=prepare(body=form.cleaned_data["body"]).html)
         if not isinstance(request.user, User):
             drafts.keep(request, drafts.as_sent(self.draft_key(), form))
             messages.info(request, "Sign in or sign up to post. What you wrote is kept.")
@@ -61,7 +63,11 @@ class Compose(View):
         return self.send(request.user, form)
 
     def send(self, author: User, form: Form) -> HttpResponse:
-        response = redirect(self.save(author, form))
+        try:
+            response = redirect(self.save(author, form))
+        except PermissionDenied as refusal:
+            form.add_error(None, str(refusal))
+            return as_refusal(self.show(form), refusal)
         drafts.discard(self.request, response, self.draft_key())
         return response
 
@@ -136,6 +142,7 @@ class Edit(Compose):
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         if request.user.is_authenticated:
+            require_open(request.user, self.edited.question)
             require(can_edit(request.user, self.edited), "Only its author or a moderator can edit a post.")
         elif request.method != "POST":
             return redirect_to_login(request.path)

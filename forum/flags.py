@@ -1,0 +1,18 @@
+"""Reads the queue of flags, grouped by post."""
+
+from django.db.models import Prefetch, QuerySet
+
+from forum.models import Post
+from forum.models.flags import Flag
+
+
+def flagged_posts() -> QuerySet[Post]:
+    """Each has its waiting flags in `waiting`."""
+    waiting = Flag.objects.filter(outcome="")
+    flags = Prefetch("flags", waiting.select_related("flagger").order_by("pk"), to_attr="waiting")
+    posts = Post.objects.filter(pk__in=waiting.values("post")).select_related("author", "question")
+    return posts.defer("body_html").prefetch_related(flags)
+
+
+def count_flagged_posts() -> int:
+    return Flag.objects.filter(outcome="").values("post").distinct().count()

@@ -1,3 +1,0 @@
-from unstuck.api.base import Routes
-
-routes: Routes = {}

@@ -1,0 +1,75 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from forum import limits
+from forum.access import access_post
+from forum.actions.flagging import flag_post, resolve_flags
+from forum.flags import flagged_posts
+from forum.models.flags import Flag
+from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.moderation.paging import PagedList
+from unstuck.api.moderation.posts import PostState
+from unstuck.api.serializers import ActionInput, Text
+
+
+class FlagInput(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(Flag.Kind.choices)
+    note = Text(max_length=limits.REASON, allow_blank=True, default="", help_text="Needed for `other`.")
+
+
+class FlagOutput(FlagInput):
+    id = serializers.IntegerField(source="pk")
+    flagger = serializers.CharField(source="flagger.username")
+    created_at = serializers.DateTimeField()
+
+
+class FlaggedPost(PostState):
+    body = serializers.CharField()
+    flags = FlagOutput(source="waiting", many=True)
+
+
+class ResolutionInput(ActionInput):
+    outcome = serializers.ChoiceField(Flag.Outcome.choices)
+
+
+class ResolutionOutput(serializers.Serializer[Any]):
+    resolved = serializers.IntegerField()
+
+
+class Flags(APIView):
+    @extend_schema(summary="Flag a post", request=FlagInput, responses={201: FlagOutput})
+    def post(self, request: Request, post_id: int) -> Response:
+        post = access_post(request.user, post_id)
+        flag = flag_post(flagger=actor_of(request), post=post, **validated(FlagInput(data=request.data)))
+        return Response(FlagOutput(flag).data, status.HTTP_201_CREATED)
+
+
+class Queue(PagedList):
+    @extend_schema(summary="List the posts whose flags are waiting", responses=FlaggedPost(many=True))
+    def get(self, request: Request) -> Response:
+        posts = self.page_of(flagged_posts())
+        return self.get_paginated_response(FlaggedPost(posts, many=True, context={"request": request}).data)
+
+
+class Resolution(ModeratorView):
+    @extend_schema(
+        summary="Uphold or dismiss a post's flags", request=ResolutionInput, responses=ResolutionOutput
+    )
+    def post(self, request: Request, post_id: int) -> Response:
+        post = access_post(request.user, post_id)
+        count = resolve_flags(
+            actor=actor_of(request), post=post, **validated(ResolutionInput(data=request.data))
+        )
+        return Response(ResolutionOutput({"resolved": count}).data)
+
+
+routes: Routes = {
+    "flags/": Queue,
+    "posts/<int:post_id>/flags/": Flags,
+    "posts/<int:post_id>/flags/resolve/": Resolution,
+}

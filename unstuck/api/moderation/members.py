@@ -1,0 +1,159 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from forum import limits
+from forum.access import access_member
+from forum.actions.accounts import change_role
+from forum.actions.spam import preview_spam, remove_spam, restore_spam
+from forum.actions.suspending import reinstate_member, suspend_member
+from forum.members import Group, find_members
+from forum.models import User
+from forum.models.users import FOR_GOOD
+from forum.permissions import is_moderator
+from forum.reputation import reputations
+from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.moderation.paging import PagedList
+from unstuck.api.serializers import ActionInput, Text
+
+ROLES = {role.name.lower(): role for role in User.Role}
+
+
+class SuspensionOutput(serializers.Serializer[Any]):
+    until = serializers.DateTimeField(allow_null=True, help_text="Null means for good.")
+    reason = serializers.CharField()
+
+
+class MemberOutput(serializers.Serializer[Any]):
+    username = serializers.CharField(source="member.username")
+    display_name = serializers.CharField(source="member.display_name")
+    kind = serializers.CharField(source="member.kind")
+    role = serializers.ChoiceField(list(ROLES))
+    joined_at = serializers.DateTimeField(source="member.date_joined")
+    reputation = serializers.IntegerField()
+    suspension = SuspensionOutput(allow_null=True, help_text="Shown to the member and to moderators.")
+
+
+class MemberFilter(serializers.Serializer[Any]):
+    q = Text(default="", allow_blank=True, help_text="Part of a name.")
+    group = serializers.ChoiceField([group.value for group in Group], default=Group.EVERYONE.value)
+
+
+class SuspensionInput(ActionInput):
+    days = serializers.IntegerField(
+        min_value=1, max_value=limits.SUSPENSION_DAYS, allow_null=True, help_text="Null means for good."
+    )
+
+
+class RoleInput(ActionInput):
+    role = serializers.ChoiceField(list(ROLES))
+
+
+class SpamOutput(serializers.Serializer[Any]):
+    posts = serializers.IntegerField(source="posts.count")
+    votes = serializers.IntegerField(source="votes.count")
+    flags_upheld = serializers.IntegerField(source="flags_on.count")
+    flags_dismissed = serializers.IntegerField(source="flags_by.count")
+    replies_by_others = serializers.IntegerField(source="bystanders.count")
+
+
+class Members(PagedList):
+    @extend_schema(summary="Find members", parameters=[MemberFilter], responses=MemberOutput(many=True))
+    def get(self, request: Request) -> Response:
+        given = validated(MemberFilter(data=request.query_params))
+        members = self.page_of(find_members(request.user, words=given["q"], group=given["group"]))
+        return self.get_paginated_response(_described(request, members))
+
+
+class Member(APIView):
+    @extend_schema(summary="Read a member's role and reputation", responses=MemberOutput)
+    def get(self, request: Request, username: str) -> Response:
+        return _member(request, username)
+
+
+class Suspend(ModeratorView):
+    @extend_schema(summary="Suspend a member", request=SuspensionInput, responses=MemberOutput)
+    def post(self, request: Request, username: str) -> Response:
+        member = access_member(request.user, username)
+        suspend_member(
+            actor=actor_of(request), member=member, **validated(SuspensionInput(data=request.data))
+        )
+        return _member(request, username)
+
+
+class Reinstate(ModeratorView):
+    @extend_schema(summary="End a member's suspension", request=ActionInput, responses=MemberOutput)
+    def post(self, request: Request, username: str) -> Response:
+        member = access_member(request.user, username)
+        reinstate_member(actor=actor_of(request), member=member, **validated(ActionInput(data=request.data)))
+        return _member(request, username)
+
+
+class Role(ModeratorView):
+    @extend_schema(summary="Grant a role, as an admin", request=RoleInput, responses=MemberOutput)
+    def post(self, request: Request, username: str) -> Response:
+        member = access_member(request.user, username)
+        given = validated(RoleInput(data=request.data))
+        change_role(actor=actor_of(request), member=member, role=ROLES[given["role"]], reason=given["reason"])
+        return _member(request, username)
+
+
+class Spam(ModeratorView):
+    @extend_schema(summary="See what removing a spammer would do", responses=SpamOutput)
+    def get(self, request: Request, username: str) -> Response:
+        member = access_member(request.user, username)
+        return Response(SpamOutput(preview_spam(actor=actor_of(request), member=member)).data)
+
+    @extend_schema(summary="Remove a spammer's posts and votes", request=ActionInput, responses=MemberOutput)
+    def post(self, request: Request, username: str) -> Response:
+        member = access_member(request.user, username)
+        remove_spam(actor=actor_of(request), member=member, **validated(ActionInput(data=request.data)))
+        return _member(request, username)
+
+
+class SpamUndo(ModeratorView):
+    @extend_schema(summary="Undo the removal of a spammer", request=ActionInput, responses=MemberOutput)
+    def post(self, request: Request, username: str) -> Response:
+        member = access_member(request.user, username)
+        restore_spam(actor=actor_of(request), member=member, **validated(ActionInput(data=request.data)))
+        return _member(request, username)
+
+
+def _member(request: Request, username: str) -> Response:
+    return Response(_described(request, [access_member(request.user, username)])[0])
+
+
+def _described(request: Request, members: list[User]) -> list[Any]:
+    points = reputations(members)
+    rows = [
+        {
+            "member": member,
+            "role": User.Role(member.role).name.lower(),
+            "reputation": points[member.pk],
+            "suspension": _suspension(request, member),
+        }
+        for member in members
+    ]
+    return list(MemberOutput(rows, many=True).data)
+
+
+def _suspension(request: Request, member: User) -> dict[str, Any] | None:
+    if not (member.is_suspended and (member == request.user or is_moderator(request.user))):
+        return None
+    until = None if member.suspended_until == FOR_GOOD else member.suspended_until
+    return {"until": until, "reason": member.suspension_reason}
+
+
+routes: Routes = {
+    "members/": Members,
+    "members/<str:username>/": Member,
+    "members/<str:username>/suspend/": Suspend,
+    "members/<str:username>/reinstate/": Reinstate,
+    "members/<str:username>/role/": Role,
+    "members/<str:username>/spam/": Spam,
+    "members/<str:username>/spam/undo/": SpamUndo,
+}

@@ -1,0 +1,1 @@
+"""The audit log as pages and the API give it: events as sentences, and their undoing."""
