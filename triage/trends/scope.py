@@ -1,0 +1,41 @@
+"""Which questions a figure is about, as SQL that the figures' queries start from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.db import connection
+
+from forum.models.questions import UNDATED
+
+# `thread` is the question whose page shows `question`: itself, unless it is merged.
+QUESTIONS = """
+    forum_question AS question
+    JOIN forum_question AS thread ON thread.id = coalesce(question.merged_root_id, question.id)
+    LEFT JOIN triage_indexentry AS entry ON entry.question_id = question.id
+"""
+RELEASE = r"^\d+(?:\.\d+)?"  # 2.3, of both 2.3.0+cpu and 2.3.1
+# Each release of the scope's framework that the asker named.
+RELEASES = f"""ARRAY(
+    SELECT DISTINCT substring(version FROM '{RELEASE}')
+    FROM jsonb_array_elements_text(entry.versions -> %(framework)s::text) AS version
+    WHERE version ~ '{RELEASE}'
+)"""
+IN_SCOPE = f"""
+    question.created_at >= %(since)s AND question.created_at <= %(now)s AND question.created_at <> %(undated)s
+    AND question.deleted_at IS NULL AND thread.deleted_at IS NULL
+    AND (%(framework)s = '' OR %(framework)s = ANY(entry.frameworks))
+    AND (%(release)s = '' OR %(release)s = ANY({RELEASES}))
+"""
+
+
+@dataclass(frozen=True)
+class Scope:
+    now: datetime
+    framework: str = ""
+    release: str = ""  # of that framework, such as 2.3
+
+    def fetch(self, sql: str, *, since: datetime, **parameters: Any) -> list[tuple[Any, ...]]:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, {**vars(self), "since": since, "undated": UNDATED, **parameters})
+            return list(cursor.fetchall())
