@@ -1,0 +1,23 @@
+"""Reads which threads moderators have kept apart."""
+
+from collections.abc import Collection
+
+from forum.models import Question
+from triage.models.duplicates import Rejection
+
+
+def threads_by_question(thread_ids: Collection[int]) -> dict[int, int]:
+    """These threads' own questions and all that are merged into them, each with its thread."""
+    merged = Question.objects.filter(merged_root__in=thread_ids).values_list("pk", "merged_root")
+    return {thread_id: thread_id for thread_id in thread_ids} | dict(merged)
+
+
+def rejections_among(thread_ids: Collection[int]) -> dict[tuple[int, int], Rejection]:
+    """By pair of threads, both ways."""
+    thread_of = threads_by_question(thread_ids)
+    rejections = Rejection.objects.filter(question__in=thread_of, other__in=thread_of)
+    return {
+        (thread_of[rejection.question_id], thread_of[rejection.other_id]): rejection
+        for rejection in rejections.select_related("moderator")
+        if thread_of[rejection.question_id] != thread_of[rejection.other_id]
+    }

@@ -1,0 +1,64 @@
+"""Threads in brief, ranked by which is the better one to keep."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import F, OuterRef, Subquery
+
+from forum.lists import answer_count
+from forum.models import Post, Question
+from triage.models import Report
+from triage.similar.versions import Difference, differences
+
+
+@dataclass(frozen=True)
+class Summary:
+    question: Question
+    answers: int  # with those of its duplicates
+    error_line: str
+    frameworks: list[str]
+    versions: dict[str, list[str]]
+
+    @property
+    def merits(self) -> dict[str, float]:
+        """What speaks for keeping this thread, the weightiest first."""
+        question = self.question
+        return {
+            "it has an accepted answer": question.accepted_answer_id is not None,
+            "it is solved": question.solved,
+            "it is open": not (question.closed_at or question.locked_at),
+            "it has more answers": self.answers,
+            "it is older": -question.created_at.timestamp(),
+            "it was here first": -question.pk,
+        }
+
+    def advantage_over(self, other: "Summary") -> str:
+        """Empty if the other is the better one to keep."""
+        merit = next(merit for merit, value in self.merits.items() if value != other.merits[merit])
+        return merit if self.merits[merit] > other.merits[merit] else ""
+
+    def differences_from(self, other: "Summary") -> list[Difference]:
+        return differences(self.versions, other.versions, first=self.frameworks)
+
+
+def summarise(thread_ids: Collection[int]) -> dict[int, Summary]:
+    """The best to keep comes first."""
+    report = Report.objects.filter(post__question=OuterRef("pk"), post__kind=Post.Kind.QUESTION)
+    questions = Question.objects.select_related("author").annotate(
+        answers=answer_count(),
+        error_line=Subquery(report.values("error_line")),
+        frameworks=F("index_entry__frameworks"),
+        versions=F("index_entry__versions"),
+    )
+    summaries = [
+        Summary(
+            question=question,
+            answers=question.answers,
+            error_line=question.error_line or "",
+            frameworks=question.frameworks or [],
+            versions=question.versions or {},
+        )
+        for question in questions.filter(pk__in=thread_ids)
+    ]
+    summaries.sort(key=lambda summary: list(summary.merits.values()), reverse=True)
+    return {summary.question.pk: summary for summary in summaries}
