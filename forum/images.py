@@ -92,8 +92,9 @@ def _pixels_of(frame: Image.Image) -> Image.Image:
         image = image.point(lambda level: level / 257).convert("L")  # converting alone clips to white
     image = _in_srgb(image, frame.info.get("icc_profile"))
     if image.mode == "RGBA":
-        # What was erased with transparency is still there, until it is laid over nothing.
-        image = Image.alpha_composite(Image.new("RGBA", image.size), image)
+        # An eraser may only make pixels clear, and leave in them what they showed.
+        clear = image.getchannel("A").point(lambda opacity: 0 if opacity else 255)
+        image.paste((0, 0, 0, 0), mask=clear)
     image.info = {"duration": round(frame.info.get("duration", 0))}
     return image
 

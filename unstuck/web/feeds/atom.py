@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 
 from forum.access import access_question, listed_questions
+from forum.merges import page_of
 from forum.models import Post, Question
 from forum.synonyms import find_tag
 from forum.tags import tagged, tags_by_question
@@ -113,8 +114,7 @@ class Answers(PostFeed):
 
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Channel:
         anyone = AnonymousUser()
-        question = access_question(anyone, kwargs["question_id"])
-        question = question.merged_root or question
+        question = page_of(access_question(anyone, kwargs["question_id"]))
         answers = [entry.post for entry in read_thread(anyone, question).answers]
         answers.sort(key=lambda answer: answer.pk, reverse=True)
         items = [Item(answer, f"Answer to: {question.title}", tags=[]) for answer in answers[:ENTRIES]]
