@@ -138,10 +138,10 @@ def _finish(actor: User, post: Post, eraser: Eraser, reason: str, *, changed: se
     eraser.rows(thread, "deleted_reason")
     eraser.rows(Flag.objects.filter(post__in=thread), "note")
     eraser.rows(Event.objects.filter(question__in=questions).exclude(reason=""), "reason")
-    if post.author_id:
-        eraser.rows(Event.objects.filter(details__has_key="user", details__user=post.author_id), "reason")
-        eraser.rows(User.objects.filter(pk=post.author_id), "suspension_reason")
-        eraser.rows(SpamRemoval.objects.filter(member=post.author_id), "earlier_suspension_reason")
+    writers = list(thread.exclude(author=None).values_list("author", flat=True).distinct())
+    eraser.rows(Event.objects.filter(details__has_key="user", details__user__in=writers), "reason")
+    eraser.rows(User.objects.filter(pk__in=writers), "suspension_reason")
+    eraser.rows(SpamRemoval.objects.filter(member__in=writers), "earlier_suspension_reason")
     # A question's report and index entry also draw on the rest of its thread.
     for each in thread.filter(Q(pk__in=changed) | Q(kind=Post.Kind.QUESTION)).order_by("pk"):
         signals.post_purged.send(Post, post=each, eraser=eraser)

@@ -7,7 +7,6 @@ from django.db.models import F
 from django.utils import timezone
 
 from forum.actions.posting import post_answer
-from forum.actions.samples import load_samples
 from forum.models import Event, User
 from forum.pace import TooFast, check_pace
 from tests import texts
@@ -81,12 +80,13 @@ def test_reputation_or_a_month_lifts_the_limit_tenfold(question, solve, helper, 
 
 def test_moderators_bots_samples_and_benchmarks_are_not_limited(settings, ask, asker, moderator):
     bot = User.objects.create_user("bot", kind=User.Kind.BOT)
-    for author in (moderator, bot, asker):
+    imported = User.objects.create_user("imported", kind=User.Kind.IMPORTED)  # as the samples' authors are
+    for author in (moderator, bot, imported, asker):
         has_done(author, Event.Kind.ASKED, 200)
 
     assert ask(author=moderator).pk
     assert ask(author=bot).pk
-    assert load_samples() > 5
+    assert ask(author=imported).pk
     settings.RATE_LIMITS = False
     assert ask(author=asker).pk
 

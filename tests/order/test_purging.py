@@ -49,7 +49,7 @@ def leaked(ask, work, client, asker, helper, outsider, moderator):
         actor=asker, question=question, position=0, generation=Report.objects.get(post=post).generation
     )
     lesson = Lesson(
-        title=f"{SECRET} is old", family="environment", explanation="", fix=answer.body, needs_error=False,
+        title=f"{SECRET} is old", family="shape", explanation="", fix=answer.body, needs_error=False,
         phrase="the cluster refused the key",
     )  # fmt: skip
     teach_cause(actor=moderator, answer=answer, lesson=lesson, reason=f"For {SECRET}")

@@ -87,7 +87,7 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
     ),
     Kind.SPAM_RESTORED: lambda d: f"undid the removal of {{user}}, restoring {_count(d['posts'], 'post')}",
     Kind.PURGED: _purged,
-    "image_removed": "removed an image that {user} had uploaded",
+    Kind.IMAGE_REMOVED: "removed an image that {user} had uploaded",
     Kind.ACCOUNT_DELETED: "deleted their account, and their posts were {posts}",
     Kind.IMPORTED: lambda d: f"imported {_count(d['threads'], 'new thread')} and updated {{updated}}",
     Kind.ROLE_GRANTED: "gave {user} the role of {role}",

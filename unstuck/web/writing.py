@@ -24,6 +24,7 @@ from pastes.secrets import redact
 from triage.titles import suggest_title
 from unstuck.web import drafts, forms
 from unstuck.web.errors import as_refusal
+from unstuck.web.similar import similar_to_draft
 
 
 class Compose(View):
@@ -32,6 +33,7 @@ class Compose(View):
     heading: str
     button: str
     form_class: type[Form]
+    template = "compose.html"
 
     def draft_key(self) -> str:
         raise NotImplementedError
@@ -80,13 +82,14 @@ class Compose(View):
             "draft": drafts.as_sent(self.draft_key(), form),
             **extras,
         }
-        return render(self.request, "compose.html", context, status=status)
+        return render(self.request, self.template, context, status=status)
 
 
 class Ask(Compose):
     heading = "Ask a question"
     button = "Post question"
     form_class = forms.QuestionForm
+    template = "ask.html"
 
     def draft_key(self) -> str:
         return "paste" if "pasted" in self.request.GET else "ask"  # a paste leaves another draft alone
@@ -97,6 +100,13 @@ class Ask(Compose):
             safe_body = redact(body).text
             title = suggest_title(safe_body, pastes.read(safe_body).error)
         return ask_question(author=author, title=title, body=body, tags=tags, once=True)
+
+    def show(self, form: Form, *, status: int = 200, **extras: Any) -> HttpResponse:
+        """A preview shows similar threads too, for a browser with no script to ask for them."""
+        if "preview" in extras:
+            given = form.cleaned_data
+            extras["similar"] = similar_to_draft(title=given["title"], body=given["body"])
+        return super().show(form, status=status, **extras)
 
 
 class Answer(Compose):

@@ -1,4 +1,4 @@
-"""Closing and locking threads; hiding, restoring and purging posts."""
+"""Closing and locking threads; hiding, restoring, accepting and purging posts."""
 
 from collections.abc import Callable
 
@@ -11,9 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
 from forum.access import access_post, access_question
+from forum.actions.accepting import accept_answer
 from forum.actions.editing import hide_post, restore_post
 from forum.actions.purging import purge_history, purge_secret, unpurged_revisions
-from forum.models import Question
+from forum.models import Post, Question
 from forum.permissions import can_purge, require, require_standing
 from unstuck.web.moderation.forms import PurgeForm, ReasonForm, reason_in
 from unstuck.web.moderation.steps import form_page
@@ -50,6 +51,17 @@ def unhide(request: MemberRequest, post_id: int) -> HttpResponse:
         return redirect(post)
 
     return form_page(request, "moderation/unhide.html", ReasonForm, act, post=post)
+
+
+@moderator_page
+def accept_for_asker(request: MemberRequest, post_id: int) -> HttpResponse:
+    answer = access_post(request.user, post_id, kind=Post.Kind.ANSWER)
+
+    def act(reason: str) -> HttpResponse:
+        accept_answer(actor=request.user, answer=answer, reason=reason)
+        return redirect(answer)
+
+    return form_page(request, "moderation/accept.html", ReasonForm, act, post=answer)
 
 
 @sensitive_post_parameters()

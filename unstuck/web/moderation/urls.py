@@ -13,6 +13,7 @@ post_patterns = [
     path("flag/", flags.flag, name="flag"),
     path("hide/", posts.hide, name="hide"),
     path("unhide/", posts.unhide, name="unhide"),
+    path("accept/for-asker/", posts.accept_for_asker, name="accept_for_asker"),
     path("purge/", posts.purge, name="purge"),
     path("history/purge/", posts.purge_revisions, name="purge_history"),
 ]
