@@ -8,7 +8,8 @@ post_changed = Signal()
 # Posts came in from another site. Nobody is waiting on them, or should hear of them. Argument: `posts`.
 posts_imported = Signal()
 
-# Text was erased from a post and its history, so every copy of it must go too. Argument: `post`.
+# Text was erased from a post and its history, so every copy of it must go too.
+# Arguments: `post`, and the `eraser` that takes that text out of another.
 post_purged = Signal()
 
 # An event was written. Argument: `event`.

@@ -89,6 +89,7 @@ class Reading:
     frameworks: tuple[str, ...]
     facts: tuple[Fact, ...]
     missing: tuple[str, ...]
+    segments: tuple[Segment, ...] = ()  # of the body
 
     def values(self, name: str) -> list[str]:
         return [fact.value for fact in self.facts if fact.name == name]

@@ -22,7 +22,8 @@ def read(body: str, *, title: str = "", followups: Sequence[str] = ()) -> Readin
     """Read a post. `followups` are the asker's later comments and answers."""
     repaired = repair(body)
     findings = find(repaired.lines)
-    code = _code_of(body, divide(body, repaired, findings))
+    segments = divide(body, repaired, findings)
+    code = _code_of(body, segments)
     errors, error = collect(repaired, findings, title)
 
     texts = [clean(title).text, repaired.text]
@@ -37,7 +38,9 @@ def read(body: str, *, title: str = "", followups: Sequence[str] = ()) -> Readin
     text = "\n\n".join(filter(None, texts))
     facts = read_facts(text)
     frameworks = find_frameworks(text, errors=errors, facts=facts)
-    return _concluded(Reading(text, "\n".join(code), errors, error, None, frameworks, facts, missing=()))
+    return _concluded(
+        Reading(text, "\n".join(code), errors, error, None, frameworks, facts, (), segments=tuple(segments))
+    )
 
 
 def revise(

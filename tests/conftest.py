@@ -9,7 +9,11 @@ from forum.actions.posting import ask_question, post_answer
 from forum.actions.tokens import issue_token
 from forum.models import User
 from tests import texts
+from tests.sandbox import MODEL
 from triage.analysis import analyse_post, due_posts
+from triage.similar.download import download
+from triage.similar.embedding import find_network
+from triage.similar.neighbours import compare, uncompared
 from unstuck.home import Home
 from unstuck.stack import postgres, programs, redis
 from unstuck.stack.supervisor import supervise
@@ -30,6 +34,8 @@ def installed_programs():
     folder = Home.locate().programs
     if not programs.are_installed(folder):
         programs.install(folder)
+    if find_network(MODEL) is None:
+        download(MODEL, seconds=300)
     return folder
 
 
@@ -43,6 +49,12 @@ def django_db_modify_db_settings(installed_programs):
         postgres.start(home, supervisor)
         redis.start(home, supervisor)
         yield
+
+
+@pytest.fixture(autouse=True)
+def unlimited(settings):
+    """The tests of the limits turn them on again."""
+    settings.RATE_LIMITS = False
 
 
 def _member(name, **fields):
@@ -103,6 +115,8 @@ def work(db):
     def analyse_all():
         for post_id in [*due_posts(), *due_posts(urgent=False)]:
             analyse_post(post_id)
+        for question_id in uncompared():
+            compare(question_id)
 
     return analyse_all
 

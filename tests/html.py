@@ -24,6 +24,8 @@ class Document(HTMLParser):
         self._depth_in_pre -= tag == "pre"
 
     def handle_data(self, data):
+        if self.cdata_elem == "script":
+            return
         self.text += data
         if self._depth_in_pre:
             self.raw += data

@@ -15,10 +15,11 @@ atexit.register(shutil.rmtree, ROOT, ignore_errors=True)
 
 cache = Path("/var/cache") if os.geteuid() == 0 else Path.home() / ".cache"
 programs = os.environ.get("UNSTUCK_PROGRAMS", str(cache / "unstuck-test-programs"))
+MODEL = cache / "unstuck-test-model"
 for name in list(os.environ):
     if name.startswith("UNSTUCK_") or name in ("DATABASE_URL", "REDIS_URL"):
         del os.environ[name]
-os.environ |= {"UNSTUCK_HOME": str(ROOT / "home"), "UNSTUCK_PROGRAMS": programs}
+os.environ |= {"UNSTUCK_HOME": str(ROOT / "home"), "UNSTUCK_PROGRAMS": programs, "UNSTUCK_MODEL": str(MODEL)}
 
 
 def new_folder():

@@ -1,12 +1,15 @@
 """Doing a requested analysis: claim it, run the engine with no lock held, and store the result if current."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Now
 
+import pastes
 from forum.actions.ledger import lock_question, record
 from forum.actions.tagging import suggest_tags
 from forum.markup import posts as markup
@@ -15,8 +18,8 @@ from triage import engine
 from triage.diagnosing import diagnose_question
 from triage.models import Report
 from triage.reports import with_html
-from triage.similar import index
-from triage.similar.profile import profile_of
+from triage.similar import index, neighbours
+from triage.similar.profile import keys_of, profile_of
 from triage.titles import error_line
 
 logger = logging.getLogger(__name__)
@@ -56,13 +59,22 @@ def analyse_post(post_id: int) -> None:
     if claim is None:
         return
     try:
-        _analyse(claim)
+        post = Post.objects.select_related("question").defer("body_html").get(pk=post_id)
+        (_analyse_question if post.is_question else _analyse_answer)(claim, post)
     except Exception:
         logger.exception("Attempt %s to analyse post %s failed", claim.attempts, post_id)
         if claim.attempts >= MOST_ATTEMPTS:
             _give_up(claim)
         else:
             _still_wanted(claim).update(due_at=Now() + RETRY_PAUSE)
+    else:
+        if post.is_question and claim.is_urgent:
+            neighbours.compare(post.question_id)
+
+
+def read_answer(answer: Post) -> dict[str, Any]:
+    """The fields of its report. An answer is given no causes: the errors that it quotes are for the index."""
+    return _result(*pastes.errors_in(answer.body))
 
 
 def _due() -> QuerySet[Report]:
@@ -92,31 +104,46 @@ def _claim(post_id: int) -> Report | None:
     return report
 
 
-def _analyse(claim: Report) -> None:
+def _analyse_question(claim: Report, post: Post) -> None:
     """Locks the thread, to store."""
-    post = Post.objects.select_related("question").get(pk=claim.pk)
-    diagnosis = diagnose_question(post) if post.is_question else engine.diagnose(post.body)
-    reading = diagnosis.reading
-    data = with_html(diagnosis.as_report())
-    profile = profile_of(diagnosis, title=post.question.title, body=post.body) if post.is_question else None
-
+    diagnosis = diagnose_question(post)
+    profile = profile_of(diagnosis, title=post.question.title, body=post.body)
+    embedding = index.embed(profile.gist)
+    first = diagnosis.causes[0] if diagnosis.causes else None
+    result = _result(diagnosis.reading.errors, diagnosis.reading.error) | {
+        "data": with_html(diagnosis.as_report()),
+        "cause": first.id if first else "",
+        "confidence": first.confidence if first else "",
+    }
     with transaction.atomic():
         question = lock_question(post.question_id)
-        stored = _still_wanted(claim).update(
-            status=Report.Status.DONE,
-            data=data,
-            engine_version=version(),
-            analysed_at=Now(),
-            error_line=error_line(reading.error),
-            fingerprint=reading.fingerprint or "",
-            cause=diagnosis.causes[0].id if diagnosis.causes else "",
-            confidence=diagnosis.causes[0].confidence if diagnosis.causes else "",
-        )
-        if not stored:
-            return
-        if profile:
-            suggest_tags(question, reading.frameworks)
-            index.index_question(question, profile)
-        index.index_answers(question)
-        if claim.is_urgent:
-            record(Event.Kind.TRIAGED, actor=None, post=post)
+        if _still_wanted(claim).update(**result):
+            suggest_tags(question, profile.frameworks)
+            index.index_question(question, profile, embedding)
+            _announce(claim, post)
+
+
+def _analyse_answer(claim: Report, post: Post) -> None:
+    """Locks the thread, to store."""
+    result = read_answer(post)
+    with transaction.atomic():
+        question = lock_question(post.question_id)
+        if _still_wanted(claim).update(**result):
+            index.index_answers(question)
+            _announce(claim, post)
+
+
+def _result(errors: Sequence[pastes.Error], main: pastes.Error | None) -> dict[str, Any]:
+    return {
+        "status": Report.Status.DONE,
+        "engine_version": version(),
+        "analysed_at": Now(),
+        "error_line": error_line(main),
+        "fingerprint": pastes.fingerprint(main) if main else "",
+        "error_keys": keys_of(errors, main=main),
+    }
+
+
+def _announce(claim: Report, post: Post) -> None:
+    if claim.is_urgent:
+        record(Event.Kind.TRIAGED, actor=None, post=post)

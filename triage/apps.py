@@ -3,7 +3,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.core import checks
 
-from forum.signals import post_changed, posts_imported
+from forum import signals
 from triage.causes import CatalogueError, load_catalogue
 from triage.causes.releases import TableError, load_tables
 
@@ -12,10 +12,21 @@ class TriageConfig(AppConfig):
     name = "triage"
 
     def ready(self) -> None:
-        from triage.requests import on_post_changed, on_posts_imported
+        from triage import notices, purging, requests
+        from triage.duplicates.actions import keep_unmerged_apart
+        from triage.teaching.upkeep import erase_from_causes, follow_sources
 
-        post_changed.connect(on_post_changed)
-        posts_imported.connect(on_posts_imported)
+        signals.post_changed.connect(requests.on_post_changed)
+        signals.posts_imported.connect(requests.on_posts_imported)
+        for eraser in (requests.on_post_purged, purging.erase_copies, erase_from_causes):
+            signals.post_purged.connect(eraser)
+        for listener in (
+            requests.on_event_recorded,
+            notices.on_event_recorded,
+            keep_unmerged_apart,
+            follow_sources,
+        ):
+            signals.event_recorded.connect(listener)
         checks.register(check_catalogue)
 
 

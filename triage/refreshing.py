@@ -1,4 +1,4 @@
-"""After an upgrade, old posts are rendered and analysed again, a few at a time and behind new ones."""
+"""Work that nobody is waiting on, a little at a time: what an import, an upgrade or a new model left."""
 
 import time
 from collections.abc import Iterator
@@ -11,9 +11,11 @@ from forum.actions.ledger import lock_question
 from forum.markup import posts as markup
 from forum.models import Post
 from triage import analysis
-from triage.models import Report
+from triage.models import IndexEntry, Report
+from triage.similar import index, neighbours
+from triage.similar.embedding import current_model
 
-BATCH = 300
+BATCH = 1000  # more than fit in one refresh, so that each kind of work ends before the next begins
 
 
 def refresh_for(seconds: float) -> None:
@@ -48,6 +50,16 @@ def _refresh_one_by_one() -> Iterator[None]:
     for post_id in posts.order_by("-pk").values_list("pk", flat=True)[:BATCH]:
         yield
         render_again(Post.objects.get(pk=post_id))
+
+    if model := current_model():
+        unembedded = IndexEntry.objects.filter(_other_than("embedded_with", model.name))
+        for question_id in unembedded.values_list("pk", flat=True)[:BATCH]:
+            yield
+            index.fill_in_vector(question_id)
+
+    for question_id in neighbours.uncompared()[:BATCH]:
+        yield
+        neighbours.compare(question_id)
 
 
 def _other_than(field: str, version: str) -> Q:

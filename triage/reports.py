@@ -3,14 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import Q
+
 import pastes
-from forum.markup.posts import render_markdown
+from forum.markup.posts import render_markdown, render_post
 from forum.models import Post, Question
 from pastes.secrets import SecretKind, redact
 from triage import engine
 from triage.diagnosing import diagnose_draft
 from triage.models import Report
-from triage.similar.profile import Profile, profile_of, stored_profile
+from triage.similar.index import BULKY
+from triage.similar.neighbours import ThreadSearch
+from triage.similar.profile import profile_of
 from triage.similar.ranking import Search
 from triage.titles import suggest_title
 
@@ -38,17 +42,24 @@ class Draft:
 
 def findings_for(question: Question) -> Findings:
     report = Report.objects.select_related("post__question__index_entry", "post__question__correction")
-    report = report.defer("post__body", "post__body_html")
+    report = report.defer("post__body_html", *(f"post__question__index_entry__{name}" for name in BULKY))
     stored = report.get(post__question=question, post__kind=Post.Kind.QUESTION)
+    stored.post.question.opening = stored.post
     entry = getattr(stored.post.question, "index_entry", None)
     correction = getattr(stored.post.question, "correction", None)
     return Findings(
         status=stored.status,
         report=stored.data or _blank_report(),
-        search=Search(stored_profile(entry) if entry else Profile(), excluding=question.pk),
+        search=ThreadSearch(question, entry),
         generation=stored.generation,
         corrected=bool(correction and (correction.facts or correction.error)),
     )
+
+
+def search_like(*, title: str, body: str, within: Q | None = None) -> Search:
+    """For a draft whose diagnosis will not be shown."""
+    title, body = redact(title).text, redact(body).text
+    return Search(profile_of(diagnose_draft(title=title, body=body), title=title, body=body), within=within)
 
 
 def examine_draft(*, body: str, title: str = "") -> Draft:
@@ -72,8 +83,9 @@ def error_lines(question_ids: list[int]) -> dict[int, str]:
 def with_html(report: dict[str, Any]) -> dict[str, Any]:
     """Causes are written in Markdown, which is rendered once here rather than on each view."""
     for cause in report["causes"]:
-        cause["explanation_html"] = render_markdown(cause["explanation"])
-        cause["fix_html"] = render_markdown(cause["fix"])
+        render = render_post if "taught_from" in cause else render_markdown  # a person wrote a taught one
+        cause["explanation_html"] = render(cause["explanation"])
+        cause["fix_html"] = render(cause["fix"])
     return report
 
 

@@ -1,24 +1,18 @@
 """Asking for an analysis. The request is a row in PostgreSQL; the Celery task only says "look now"."""
 
-import logging
-import time
 from collections.abc import Sequence
 from typing import Any
 
 from django.db import transaction
-from kombu.exceptions import OperationalError
-from redis import RedisError
 
 from forum.actions.ledger import lock_question
-from forum.models import Post, Question, User
+from forum.models import Event, Post, Question, User
+from forum.nudging import nudge
 from forum.permissions import can_post, require
 from triage import tasks
-from triage.analysis import mark_pending
-from triage.models import Report
-
-logger = logging.getLogger(__name__)
-
-QUIET_SECONDS = 5
+from triage.analysis import mark_pending, read_answer
+from triage.models import IndexEntry, Report
+from triage.similar import index
 
 
 def on_post_changed(*, post: Post, **kwargs: Any) -> None:
@@ -30,13 +24,41 @@ def on_post_changed(*, post: Post, **kwargs: Any) -> None:
 
 
 def on_posts_imported(*, posts: Sequence[Post], **kwargs: Any) -> None:
-    Report.objects.bulk_create(Report(post=post, is_urgent=False) for post in posts if not post.is_comment)
+    """Questions join the backlog. Answers are read at once, which costs less than keeping them as jobs."""
+    new = [post for post in posts if post.is_question]
+    answers = [post for post in posts if post.is_answer]
+    reports = [Report(post=post, is_urgent=False) for post in new]
+    reports += [Report(post=post, is_urgent=False, **read_answer(post)) for post in answers]
+    Report.objects.bulk_create(reports)
+
+    grown = {post.question_id for post in posts} - {post.question_id for post in new}
+    for post_id in Post.objects.filter(question__in=grown, kind=Post.Kind.QUESTION).values_list(
+        "pk", flat=True
+    ):
+        mark_pending(post_id, urgent=False)
+
+
+def on_post_purged(*, post: Post, **kwargs: Any) -> None:
+    """What was derived from it goes now, and is derived again from what is left."""
+    if post.is_comment:
+        return
+    Report.objects.filter(post=post).update(data={}, error_line="", fingerprint="", error_keys=[])
+    if post.is_question:
+        index.forget_question(post.question_id)
+    request_analysis(post)
+
+
+def on_event_recorded(*, event: Event, **kwargs: Any) -> None:
+    """A thread that is solved is compared again, so that every open one like it leads there."""
+    if event.kind == Event.Kind.ACCEPTED and event.question_id:
+        IndexEntry.objects.filter(question=event.question_id).update(is_compared=False)
+        nudge(tasks.compare, event.question_id)
 
 
 def request_analysis(post: Post) -> None:
     """The caller holds the thread's lock."""
     mark_pending(post.pk)
-    transaction.on_commit(lambda: _nudge(post.pk), robust=True)
+    nudge(tasks.analyse, post.pk)
 
 
 @transaction.atomic
@@ -46,21 +68,3 @@ def retry_analysis(*, actor: User, question: Question) -> None:
     question = lock_question(question.pk)
     if Report.objects.filter(post=question.opening, status=Report.Status.FAILED).exists():
         request_analysis(question.opening)
-
-
-class _Nudger:
-    """Leaves a failed Redis alone for a while, so that only one post waits for it and is logged."""
-
-    quiet_until = 0.0
-
-    def __call__(self, post_id: int) -> None:
-        if time.monotonic() < self.quiet_until:
-            return
-        try:
-            tasks.analyse.delay(post_id)
-        except (OperationalError, RedisError) as error:
-            self.quiet_until = time.monotonic() + QUIET_SECONDS
-            logger.warning("Redis is out of reach, so new posts wait for the worker's sweep: %s", error)
-
-
-_nudge = _Nudger()

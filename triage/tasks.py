@@ -3,15 +3,21 @@
 from celery import shared_task
 
 from triage import analysis, refreshing
-from triage.similar import index
+from triage.similar import download, index, neighbours
 
 SWEEP_SIZE = 200
+DOWNLOAD_SECONDS = 120
 REFRESH_SECONDS = 4  # less than the pause between two refreshes, so that they take one process at most
 
 
 @shared_task(soft_time_limit=analysis.TIME_LIMIT_SECONDS, time_limit=analysis.TIME_LIMIT_SECONDS + 5)
 def analyse(post_id: int) -> None:
     analysis.analyse_post(post_id)
+
+
+@shared_task
+def compare(question_id: int) -> None:
+    neighbours.compare(question_id)
 
 
 @shared_task
@@ -29,3 +35,8 @@ def refresh() -> None:
 @shared_task
 def count_terms() -> None:
     index.count_terms()
+
+
+@shared_task
+def fetch_model() -> None:
+    download.fetch_model(seconds=DOWNLOAD_SECONDS)

@@ -10,6 +10,7 @@ FEWEST_TITLE_WORDS = 4
 TEXT_SEARCHED = 2000
 # [19:12:27] src/operator/tensor.h:257:      at 0x17309fd0df0
 INCIDENTAL = re.compile(r"\[\d\d:\d\d:\d\d\] |(?<!\S)\S{1,200}\.(?:h|cc|cpp|cu):\d+[:\]] | at 0x[0-9a-f]+")
+IMAGE = ("![", "[![")
 GREETING = re.compile(r"(?:hi|hello|hey|dear)\b", re.IGNORECASE)
 
 
@@ -26,7 +27,7 @@ def error_line(error: pastes.Error | None) -> str:
 def suggest_title(body: str, error: pastes.Error | None) -> str:
     """A first line that reads like a title, or else the error, or else the first sentence of any length."""
     opening = body[:TEXT_SEARCHED].strip()
-    lines = [line.strip().lstrip("# ") for line in opening.split("\n")]
+    lines = [line.strip().lstrip("# ") for line in opening.split("\n") if not line.startswith(IMAGE)] or [""]
     if _starts_with_a_title(opening, lines):
         return lines[0]
     wordy = (line for line in lines if len(line.split()) >= FEWEST_TITLE_WORDS)

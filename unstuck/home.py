@@ -58,8 +58,8 @@ class Home:
         return self.path / "uploads"
 
     @property
-    def models(self) -> Path:
-        return self.path / "models"
+    def model(self) -> Path:
+        return self.path / "model"
 
     @property
     def sockets(self) -> Path:

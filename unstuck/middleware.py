@@ -2,7 +2,8 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
-from django.http import HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
 
 from unstuck.web.errors import too_large
 
@@ -29,6 +30,13 @@ def answer_health_checks(get_response: Handler) -> Handler:
         return HttpResponse("ok\n", content_type="text/plain")
 
     return middleware
+
+
+class CompressText(GZipMiddleware):
+    """Images and archives are compressed already."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        return response if isinstance(response, FileResponse) else super().process_response(request, response)
 
 
 def set_content_security_policy(get_response: Handler) -> Handler:

@@ -56,7 +56,7 @@ MIDDLEWARE = [
     "unstuck.middleware.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "unstuck.middleware.CompressText",
     "unstuck.middleware.set_content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -101,6 +101,10 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 # A dropped file may hold secrets, so it never reaches the disk.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 
+named_model = env.str("UNSTUCK_MODEL", "")
+MODEL_IS_DOWNLOADED = not named_model
+MODEL_FOLDER = None if named_model == "off" else Path(named_model or home.model).expanduser().resolve()
+
 # Work
 
 CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"redis+socket://{quote(str(home.redis_socket))}"
@@ -118,6 +122,14 @@ CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "triage.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
     "refresh": {"task": "triage.tasks.refresh", "schedule": 5, "options": {"expires": 5}},
     "count terms": {"task": "triage.tasks.count_terms", "schedule": 60, "options": {"expires": 60}},
+    "fetch model": {"task": "triage.tasks.fetch_model", "schedule": 600, "options": {"expires": 600}},
+    "notify": {"task": "forum.tasks.notify", "schedule": 5, "options": {"expires": 5}},
+    "tell of solutions": {
+        "task": "triage.notices.tell_of_solutions",
+        "schedule": 5,
+        "options": {"expires": 5},
+    },
+    "clear uploads": {"task": "forum.tasks.clear_uploads", "schedule": 3600, "options": {"expires": 3600}},
     "clear sessions": {"task": "forum.tasks.clear_sessions", "schedule": 3600, "options": {"expires": 3600}},
 }
 
@@ -175,8 +187,7 @@ ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 RATE_LIMITS = env.str("UNSTUCK_RATE_LIMITS", "on") != "off"
-if not RATE_LIMITS:
-    ACCOUNT_RATE_LIMITS = False
+ACCOUNT_RATE_LIMITS = {"download_data": "10/h/user"} if RATE_LIMITS else False
 
 # Mail and logs
 

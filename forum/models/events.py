@@ -45,6 +45,7 @@ class Event(models.Model):
         SPAM_REMOVED = "spam_removed"
         SPAM_RESTORED = "spam_restored"
         PURGED = "purged"
+        IMAGE_REMOVED = "image_removed"
         ACCOUNT_DELETED = "account_deleted"
         IMPORTED = "imported"
         ROLE_GRANTED = "role_granted"
@@ -58,6 +59,17 @@ class Event(models.Model):
     reason = models.TextField(blank=True)  # as the actor gave it, with secrets taken out
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["actor", "kind", "created_at"], name="events_by_actor"),
+            models.Index(fields=["kind", "-id"], name="events_by_kind"),
+            models.Index(
+                models.F("details__user"),
+                condition=models.Q(details__has_key="user"),
+                name="events_by_member",
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} at {self.created_at:%Y-%m-%d %H:%M}"

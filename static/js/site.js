@@ -4,6 +4,7 @@ import { addCopyButtons } from "./blocks.js";
 import { closeChipsOnLeaving, followDiagnosis } from "./diagnosis.js";
 import { forgetAllDrafts, forgetFinishedDrafts } from "./drafts.js";
 import { setUpEditor } from "./editor.js";
+import { setUpSearch } from "./search.js";
 import { openCommentsInPlace, sendFormsOnce, swapFormsInPlace } from "./thread.js";
 
 forgetFinishedDrafts();
@@ -14,4 +15,5 @@ openCommentsInPlace();
 swapFormsInPlace();
 sendFormsOnce();
 closeChipsOnLeaving();
+setUpSearch();
 followDiagnosis();

@@ -34,7 +34,7 @@ def test_an_answer_gets_a_report_of_its_own(question, helper, work):
     answer = post_answer(author=helper, question=question, body=texts.MISSING_MODULE)
     work()
 
-    assert Report.objects.get(post=answer).data["error"]["type"] == "ModuleNotFoundError"
+    assert Report.objects.get(post=answer).error_line == "ModuleNotFoundError: No module named 'cv2'"
     assert report_of(question)["error"]["type"] == "RuntimeError"
 
 

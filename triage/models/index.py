@@ -1,9 +1,11 @@
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from pgvector.django import SparseVectorField
+from django.db.models.functions import Now
+from pgvector.django import HalfVectorField, HnswIndex, SparseVectorField
 
 from forum.models import Question
+from triage.similar import embedding
 from triage.similar.terms import DIMENSIONS
 
 
@@ -11,21 +13,33 @@ class IndexEntry(models.Model):
     """Everything by which a thread is found. Written with its question's report, whose version it has."""
 
     question = models.OneToOneField(Question, models.CASCADE, primary_key=True, related_name="index_entry")
+    written_at = models.DateTimeField(db_default=Now())
+    is_compared = models.BooleanField(default=False)  # its resemblances are stored
+
     gist = models.TextField()
-    fingerprint = models.TextField(blank=True, db_index=True)
-    answer_fingerprints = ArrayField(models.TextField(), default=list)
-    cause = models.TextField(blank=True, db_index=True)
+    fingerprint = models.TextField(blank=True)
     error_type = models.TextField(blank=True)
-    versions = models.JSONField(default=dict)
+    error_keys = ArrayField(models.TextField(), default=list)
+    answer_error_keys = ArrayField(models.TextField(), default=list)
+    cause = models.TextField(blank=True, db_index=True)
     frameworks = ArrayField(models.TextField(), default=list)
+    versions = models.JSONField(default=dict)
+    releases = models.JSONField(default=dict)  # the versions again, as numbers that compare
+
     terms = ArrayField(models.IntegerField())
     weights = SparseVectorField(dimensions=DIMENSIONS)
+    length = models.PositiveIntegerField(default=0)
+    vector = HalfVectorField(dimensions=embedding.DIMENSIONS, null=True)
+    embedded_with = models.TextField(blank=True, db_index=True)
 
     class Meta:
         verbose_name_plural = "index entries"
         indexes = [
-            GinIndex(fields=["terms"], name="entry_terms"),
-            GinIndex(fields=["answer_fingerprints"], name="entry_answer_fingerprints"),
+            # Every search would read through a list of pending updates, once for each of its terms.
+            GinIndex(fields=["terms"], fastupdate=False, name="entry_terms"),
+            HnswIndex(fields=["vector"], opclasses=["halfvec_ip_ops"], name="entry_vectors"),
+            models.Index(fields=["fingerprint", "cause", "question"], name="same_errors"),
+            models.Index(fields=["question"], condition=models.Q(is_compared=False), name="not_compared"),
         ]
 
     def __str__(self) -> str:
@@ -33,7 +47,7 @@ class IndexEntry(models.Model):
 
 
 class TermCount(models.Model):
-    """How many threads hold a term. Recounted now and then, so that posting never waits on it."""
+    """How many threads hold a term, if several do. Recounted now and then, so posting never waits on it."""
 
     ALL_THREADS = -1  # in place of a term: how many threads were counted
 
@@ -62,7 +76,9 @@ class Resemblance(models.Model):
         constraints = [models.UniqueConstraint(fields=["question", "other"], name="compared_once")]
         indexes = [
             models.Index(
-                fields=["-score"], condition=models.Q(question__gt=models.F("other")), name="closest_pairs"
+                fields=["-score", "id"],
+                condition=models.Q(question__gt=models.F("other")),
+                name="closest_pairs",
             )
         ]
 

@@ -1,3 +1,4 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models.functions import Now
 
@@ -20,17 +21,22 @@ class Report(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(db_default=Now())  # a worker's claim moves it ahead
 
-    data = models.JSONField(default=dict)  # the last result, kept while a newer one is pending
+    data = models.JSONField(default=dict)  # a question's last result, kept while a newer one is pending
     engine_version = models.TextField(blank=True, db_index=True)
     analysed_at = models.DateTimeField(null=True)
     # Copied out of `data`, which can be large, for lists and the index.
     error_line = models.TextField(blank=True)
-    fingerprint = models.TextField(blank=True)
+    fingerprint = models.TextField(blank=True, db_index=True)
+    error_keys = ArrayField(models.TextField(), default=list)
     cause = models.TextField(blank=True, db_index=True)  # the first
     confidence = models.TextField(blank=True)
 
     class Meta:
-        indexes = [models.Index(fields=["due_at"], condition=models.Q(status="pending"), name="due_reports")]
+        indexes = [
+            models.Index(
+                fields=["is_urgent", "post"], condition=models.Q(status="pending"), name="due_reports"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.status} report on post {self.post_id}"

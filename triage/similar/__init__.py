@@ -1,1 +1,1 @@
-"""Finds threads like a post: by the same error, the same likely cause, and shared words (BM25)."""
+"""The one index, and how it finds threads like a post. docs/search.md explains the method."""

@@ -1,32 +1,82 @@
 """Writes the index. Callers that name a question hold its lock."""
 
-from dataclasses import asdict
+from dataclasses import dataclass
+from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import Q
+from django.db.models.functions import Now
 from pgvector import SparseVector
 
 from forum.models import Post, Question
-from triage.models import IndexEntry, Report, TermCount
-from triage.similar.profile import Profile
-from triage.similar.terms import DIMENSIONS, weigh
+from triage.models import IndexEntry, Resemblance, TermCount
+from triage.similar.embedding import Vector, current_model
+from triage.similar.profile import Profile, stored_profile
+from triage.similar.terms import DIMENSIONS
+from triage.similar.versions import ranks_of
+from triage.similar.weights import weigh_thread
 
-VERSION = 1
+VERSION = 2
 RECOUNT_AFTER_CHANGE = 0.05  # in the number of threads
+BULKY = ("terms", "weights", "vector")  # only PostgreSQL reads these
 
 
-def index_question(question: Question, profile: Profile) -> None:
-    weights = weigh(profile.gist)
-    derived = {"terms": sorted(weights), "weights": SparseVector(weights, DIMENSIONS)}
-    IndexEntry.objects.update_or_create(question=question, defaults=asdict(profile) | derived)
+@dataclass(frozen=True)
+class Embedding:
+    vector: Vector | None = None
+    embedded_with: str = ""
+
+
+def embed(gist: str) -> Embedding:
+    """This takes a while, so it comes before any lock."""
+    model = current_model()
+    if model is None:
+        return Embedding()
+    return Embedding(model.embed(gist) if gist else None, model.name)
+
+
+def index_question(question: Question, profile: Profile, embedding: Embedding) -> None:
+    compared = {"gist": profile.gist, "error_keys": profile.error_keys, "cause": profile.cause}
+    fields = {
+        "fingerprint": profile.fingerprint,
+        "error_type": profile.error_type,
+        "frameworks": profile.frameworks,
+        "versions": profile.versions,
+        "releases": ranks_of(profile.versions),
+        "vector": embedding.vector,
+        "embedded_with": embedding.embedded_with,
+        **compared,
+        **_weighed(question, profile),
+    }
+    entry = IndexEntry.objects.filter(question=question)
+    before = entry.values(*compared).first()
+    if before is None:
+        IndexEntry.objects.create(question=question, **fields)
+        return
+    if before != compared:
+        _forget_resemblances(question.pk)
+    entry.update(**fields, is_compared=False, written_at=Now())
 
 
 def index_answers(question: Question) -> None:
-    """An answer that quotes another form of the error leads that form to its thread."""
-    reports = Report.objects.filter(
-        post__question=question, post__kind=Post.Kind.ANSWER, post__deleted_at=None
-    )
-    fingerprints = set(reports.exclude(fingerprint="").values_list("fingerprint", flat=True))
-    IndexEntry.objects.filter(question=question).update(answer_fingerprints=sorted(fingerprints))
+    """A thread is found by its answers too, and by the errors that they quote."""
+    entry = IndexEntry.objects.filter(question=question)
+    if stored := entry.select_related("question").defer(*BULKY).first():
+        entry.update(**_weighed(question, stored_profile(stored)))
+
+
+def fill_in_vector(question_id: int) -> None:
+    """Takes no lock: an entry that was written meanwhile has its own vector, and is left alone."""
+    for gist, written_at in IndexEntry.objects.filter(pk=question_id).values_list("gist", "written_at"):
+        embedding = embed(gist)
+        IndexEntry.objects.filter(pk=question_id, written_at=written_at).update(
+            vector=embedding.vector, embedded_with=embedding.embedded_with, is_compared=False
+        )
+
+
+def forget_question(question_id: int) -> None:
+    _forget_resemblances(question_id)
+    IndexEntry.objects.filter(question=question_id).delete()
 
 
 @transaction.atomic
@@ -42,7 +92,32 @@ def count_terms() -> None:
             return
         TermCount.objects.all().delete()
         cursor.execute(
-            f"INSERT INTO {counts} (term, threads)"
-            f" SELECT term, count(*) FROM {entries}, unnest(terms) AS term GROUP BY term"
+            f"INSERT INTO {counts} (term, threads) SELECT term, count(*)"
+            f" FROM {entries}, unnest(terms) AS term GROUP BY term HAVING count(*) > 1"
         )
-        TermCount.objects.create(term=TermCount.ALL_THREADS, threads=threads)
+        # Counted again, as no term may have more holders than there are threads.
+        TermCount.objects.create(term=TermCount.ALL_THREADS, threads=IndexEntry.objects.count())
+
+
+def lock_resemblances() -> None:
+    """A pair belongs to two threads, so neither's lock covers it. Holders of this one are quick."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('resemblances'))")
+
+
+def _forget_resemblances(question_id: int) -> None:
+    lock_resemblances()
+    Resemblance.objects.filter(Q(question=question_id) | Q(other=question_id)).delete()
+
+
+def _weighed(question: Question, profile: Profile) -> dict[str, Any]:
+    posts = Post.objects.filter(question=question, kind=Post.Kind.ANSWER, deleted_at=None)
+    answers = list(posts.order_by("pk").values_list("body", "report__error_keys"))
+    errors = sorted({key for _, keys in answers for key in keys or ()})
+    weights = weigh_thread(profile, answers=[body for body, _ in answers], answer_errors=errors)
+    return {
+        "answer_error_keys": errors,
+        "terms": sorted(weights.by_term),
+        "weights": SparseVector(weights.by_term, DIMENSIONS),
+        "length": weights.length,
+    }

@@ -1,57 +1,92 @@
 """What is compared of two posts."""
 
-import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import pastes
 from triage.causes import Confidence
 from triage.engine import Diagnosis
 from triage.models import IndexEntry
+from triage.similar.gist import gist_of, plain_title
 from triage.similar.versions import versions_of
 
-TITLE_LENGTH = 300
-MESSAGE_LENGTH = 400
-PROSE_LENGTH = 500
-BODY_SEARCHED_FOR_PROSE = 20_000
-# What an issue form gives every post:   ## Steps   **System information**   - Python version: 3.8
-FORM_LINE = re.compile(
-    r"^ {0,8}(?:#{1,6} .*|\*\*[^*\n]{1,80}\*\*:? *|[-*•] [^:\n]{1,160}:.*)\r?$", re.MULTILINE
-)
+MOST_ERRORS = 10
+TELLING_MESSAGE = 25  # characters of its template, from which a message names a failure without its class
 
 
 @dataclass(frozen=True)
 class Profile:
-    gist: str = ""  # the title, the error and the opening prose
+    title: str = ""
+    body: str = ""
+    gist: str = ""
     fingerprint: str = ""
+    error_type: str = ""
+    error_keys: list[str] = field(default_factory=list)
     cause: str = ""
     frameworks: list[str] = field(default_factory=list)
-    error_type: str = ""
     versions: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def main_error(self) -> str | None:
+        return self.error_keys[0] if self.fingerprint else None
+
+    @property
+    def exact_marks(self) -> list[str]:
+        """Terms that no text can spell, by which the same failure is found in any words."""
+        return [*map(error_mark, self.error_keys), *([f"cause:{self.cause}"] if self.cause else [])]
+
+    @property
+    def setup_marks(self) -> list[str]:
+        versions = (
+            f"{name}:{version}"
+            for name, values in self.versions.items()
+            for value in values
+            for version in (value, ".".join(value.split(".")[:2]))
+        )
+        return [*(f"framework:{name}" for name in self.frameworks), *dict.fromkeys(versions)]
 
 
 def profile_of(diagnosis: Diagnosis, *, title: str, body: str) -> Profile:
     reading = diagnosis.reading
-    error = f"{reading.error.type or ''} {reading.error.message[:MESSAGE_LENGTH]}" if reading.error else ""
-    title = title[:TITLE_LENGTH]
     # A less certain cause is often a broad one, which unrelated threads share.
     causes = [cause.id for cause in diagnosis.causes if cause.confidence == Confidence.HIGH]
     return Profile(
-        gist="\n".join([title, title, error, _opening_prose(body)]),  # a title's words count twice
+        title=plain_title(title),
+        body=body,
+        gist=gist_of(reading, title=title, body=body),
         fingerprint=reading.fingerprint or "",
+        error_type=(reading.error and reading.error.type) or "",
+        error_keys=keys_of(reading.errors, main=reading.error),
         cause=causes[0] if causes else "",
         frameworks=list(reading.frameworks),
-        error_type=(reading.error and reading.error.type) or "",
         versions=versions_of(reading.facts),
     )
 
 
 def stored_profile(entry: IndexEntry) -> Profile:
-    return Profile(entry.gist, entry.fingerprint, entry.cause, entry.frameworks)
+    return Profile(
+        title=plain_title(entry.question.title),
+        body=entry.question.opening.body,
+        gist=entry.gist,
+        fingerprint=entry.fingerprint,
+        error_type=entry.error_type,
+        error_keys=entry.error_keys,
+        cause=entry.cause,
+        frameworks=entry.frameworks,
+        versions=entry.versions,
+    )
 
 
-def _opening_prose(body: str) -> str:
-    body = body[:BODY_SEARCHED_FOR_PROSE]
-    spans = [segment.span for segment in pastes.segment(body) if segment.kind == pastes.Kind.PROSE]
-    prose = "\n".join(body[span.start : span.end] for span in spans)
-    prose = FORM_LINE.sub("", prose)
-    return " ".join((prose.strip() or body).split())[:PROSE_LENGTH]
+def keys_of(errors: Sequence[pastes.Error], *, main: pastes.Error | None) -> list[str]:
+    """Like fingerprints, but the same for a message that is quoted without its class. The main one first."""
+    ordered = [*([main] if main else []), *reversed(errors)]
+    return list(dict.fromkeys(map(_key_of, ordered[: MOST_ERRORS + 1])))
+
+
+def error_mark(key: str) -> str:
+    return f"error:{key}"
+
+
+def _key_of(error: pastes.Error) -> str:
+    is_telling = len(pastes.template(error.message)) >= TELLING_MESSAGE
+    return pastes.fingerprint(replace(error, type=None) if is_telling else error)

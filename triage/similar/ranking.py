@@ -1,144 +1,108 @@
-"""Ranks threads against a profile, on each view, so that one solved or deleted since shows as it is."""
+"""Orders the candidates for a post. The weights were chosen on linked threads: see docs/figures.md."""
 
-import math
-from dataclasses import dataclass
-from enum import StrEnum
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
-from django.db.models import Case, Expression, FloatField, Q, Value, When
-from pgvector import SparseVector
-from pgvector.django import MaxInnerProduct
+import numpy as np
+from django.db.models import Q
 
-from forum.access import listed_questions
-from forum.models import Question
-from forum.models.questions import SOLVED
-from triage.models import IndexEntry, TermCount
+from triage.similar import index
+from triage.similar.candidates import Candidate, best_among, find_candidates, listed_entries
+from triage.similar.gist import TITLE_LENGTH
+from triage.similar.likeness import Judge, Likeness
+from triage.similar.matches import Hit, Match, read_matches
 from triage.similar.profile import Profile
-from triage.similar.terms import DIMENSIONS, number_of, terms_in, weigh
+from triage.similar.terms import number_of
+from triage.similar.weights import Floats, QueryWeights, rarity_of, weigh_query
 
-# Added to the word score, which is about 1 for a thread with the very same words.
-SAME_ERROR = 1.0
-ERROR_IN_AN_ANSWER = 0.5
-SAME_CAUSE = 0.3
-SAME_FRAMEWORK = 0.03
-# Words alone make a match worth showing from this score, and only if there are this many of them.
-CLOSE_WORDING = 0.4
-FEWEST_SHARED_TERMS = 3
-# Candidates come through the rarest terms, as many as lead to about this number of threads.
-CANDIDATES = 3000
-WORDS_NAMED = 4
-
-
-class Strength(StrEnum):
-    STRONG = "strong"
-    MEDIUM = "medium"
-    WEAK = "weak"
-
-
-@dataclass(frozen=True)
-class Match:
-    question: Question
-    score: float
-    strength: Strength
-    reasons: list[str]
+# A score is the sum of these. Words and meaning are each scaled so that a good candidate has about 1.
+WORDS = 1.0
+MEANING = 0.7
+BONUSES = {
+    Likeness.SAME_ERROR: 0.6,
+    Likeness.SHARED_ERROR: 0.4,
+    Likeness.ERROR_IN_AN_ANSWER: 0.2,
+    Likeness.SAME_CAUSE: 0.1,
+}
+# For each time that a question is e times as long: one full of logs shares words with anything.
+LENGTH_PENALTY = 0.08
+SHORT_QUESTION = 30
+# How far a term's rarity is taken among the candidates, and not the whole forum. Among threads about
+# one library, its name and its log's boilerplate tell nothing.
+LOCAL_RARITY = 0.6
+TITLE_IN_MEANING = 0.35
+YARDSTICK = 10  # the median of this many best candidates is the 1 above
 
 
 class Search:
-    def __init__(self, profile: Profile, *, excluding: int | None = None) -> None:
+    """Threads like a post, as they are at this moment. `within` is a condition on `listed_entries`."""
+
+    def __init__(self, profile: Profile, *, excluding: int | None = None, within: Q | None = None) -> None:
         self.profile = profile
-        self.excluding = excluding
-        self._weights = weigh(profile.gist)
+        self._entries = listed_entries().filter(within or Q())
+        if excluding is not None:
+            self._entries = self._entries.exclude(thread=excluding)
 
     def matches(self, *, limit: int, solved: bool | None = None) -> list[Match]:
-        """Best first. A thread's score does not depend on the others, so `solved` never reorders."""
-        if not (self._weights or self.profile.fingerprint):
-            return []
-        questions = listed_questions()
-        if solved is not None:
-            questions = questions.filter(SOLVED if solved else ~SOLVED)
-        if self.excluding is not None:
-            questions = questions.exclude(pk=self.excluding)
+        """Best first. The same candidates are scored whatever `solved` is, so it never reorders."""
+        return read_matches(self.hits, limit=limit, solved=solved)
 
-        candidates = Q(index_entry__terms__overlap=self._rarest_terms())
-        score: Expression = self._word_score()
-        for condition, bonus in self._exact_signals():
-            candidates |= condition
-            score += _bonus(condition, bonus)
-        score += _bonus(Q(index_entry__frameworks__overlap=self.profile.frameworks), SAME_FRAMEWORK)
-        found = (
-            questions.filter(candidates)
-            .select_related("index_entry")
-            .defer("index_entry__weights")
-            .annotate(words=self._word_score(), score=score)
-            .order_by("-score", "-pk")[:limit]
-        )
-        return [self._explain(each, each.index_entry, words=each.words, score=each.score) for each in found]
-
-    def _exact_signals(self) -> list[tuple[Q, float]]:
-        signals = []
-        if fingerprint := self.profile.fingerprint:
-            same_error = Q(index_entry__fingerprint=fingerprint)
-            in_an_answer = Q(index_entry__answer_fingerprints__contains=[fingerprint])
-            signals += [(same_error, SAME_ERROR), (in_an_answer & ~same_error, ERROR_IN_AN_ANSWER)]
-        if self.profile.cause:
-            signals.append((Q(index_entry__cause=self.profile.cause), SAME_CAUSE))
-        return signals
+    def close_matches(self) -> list[Match]:
+        """Those that are worth showing unasked."""
+        return read_matches([hit for hit in self.hits if hit.is_close])
 
     @cached_property
-    def _thread_counts(self) -> dict[int, int]:
-        counts = TermCount.objects.filter(term__in=[TermCount.ALL_THREADS, *self._weights])
-        return dict(counts.values_list("term", "threads"))
+    def hits(self) -> list[Hit]:
+        if not len(self._query.terms):
+            return []
+        marks = [number_of(mark) for mark in self.profile.exact_marks]
+        return self._ranked(find_candidates(self._entries, self._query, self._embedding, marks=marks))
 
-    def _rarity(self, term: int) -> float:
-        # A term that no other thread has is taken as rare, not as rarer than any could be.
-        holders = max(self._thread_counts.get(term, 0), 1)
-        threads = max(self._thread_counts.get(TermCount.ALL_THREADS, 0), holders)
-        return math.log(1 + (threads - holders + 0.5) / (holders + 0.5))
+    def all_in_order(self) -> list[Hit]:
+        """For when `within` says by itself what matches."""
+        return self._ranked(best_among(self._entries, self._query, self._embedding))
 
-    def _rarest_terms(self) -> list[int]:
-        terms, reach = [], 0
-        for term in sorted(self._weights, key=self._rarity, reverse=True):
-            terms.append(term)
-            reach += self._thread_counts.get(term, 0)
-            if reach > CANDIDATES:
-                break
-        return terms
+    def telling_words(self) -> dict[str, float]:
+        """The gist's words as they were written, rarest first, each with its rarity."""
+        return {word: self._query.rarity[place] for word, place in self._query.words_by(self._query.rarity)}
 
-    def _word_score(self) -> Expression:
-        """BM25, as a share of what the post would score against itself."""
-        own_score = sum(self._rarity(term) * weight for term, weight in self._weights.items())
-        # pgvector negates an inner product, so the query is negated too.
-        query = {term: -self._rarity(term) / own_score for term in self._weights}
-        score: Expression = MaxInnerProduct("index_entry__weights", SparseVector(query, DIMENSIONS))
-        return score
+    @cached_property
+    def _query(self) -> QueryWeights:
+        return weigh_query(self.profile)
 
-    def _explain(self, question: Question, entry: IndexEntry, *, words: float, score: float) -> Match:
-        profile = self.profile
-        reasons = []
-        same_error = bool(profile.fingerprint) and profile.fingerprint == entry.fingerprint
-        if same_error:
-            reasons.append("Same error")
-        elif profile.fingerprint in entry.answer_fingerprints:
-            reasons.append("An answer there quotes this error")
-        if profile.cause and profile.cause == entry.cause:
-            reasons.append("Same likely cause")
+    @cached_property
+    def _embedding(self) -> index.Embedding:
+        whole = index.embed(self.profile.gist)
+        if whole.vector is None or self.profile.title in ("", self.profile.gist):
+            return whole
+        title = index.embed(self.profile.title[:TITLE_LENGTH]).vector
+        if title is None:
+            return whole
+        mixed = (1 - TITLE_IN_MEANING) * whole.vector + TITLE_IN_MEANING * title
+        return replace(whole, vector=mixed / np.linalg.norm(mixed))
 
-        shared = self._shared_words(entry)
-        is_close = bool(reasons) or (words >= CLOSE_WORDING and len(shared) >= FEWEST_SHARED_TERMS)
-        if shared and not reasons:
-            reasons.append(f"Mentions {', '.join(shared[:WORDS_NAMED])}")
-        if frameworks := [name for name in profile.frameworks if name in entry.frameworks]:
-            reasons.append(f"Also about {', '.join(frameworks)}")
-        strength = Strength.STRONG if same_error else Strength.MEDIUM if is_close else Strength.WEAK
-        return Match(question, round(score, 4), strength, reasons)
+    def _ranked(self, candidates: Sequence[Candidate]) -> list[Hit]:
+        if not candidates:
+            return []
+        weights = np.array([candidate.weights for candidate in candidates])
+        local = rarity_of(np.count_nonzero(weights, axis=0), among=len(candidates))
+        importance = self._query.emphasis * local**LOCAL_RARITY * self._query.rarity ** (1 - LOCAL_RARITY)
+        words = _scaled(weights @ importance)
+        cosines = np.array([candidate.cosine for candidate in candidates], dtype=np.float64)
+        # A thread that has no vector yet is taken to be as close in meaning as it is in words.
+        meaning = np.where(np.isnan(cosines), words, _scaled(np.nan_to_num(cosines)))
+        lengths = np.array([candidate.length for candidate in candidates])
+        scores = WORDS * words + MEANING * meaning - LENGTH_PENALTY * np.log1p(lengths / SHORT_QUESTION)
 
-    def _shared_words(self, entry: IndexEntry) -> list[str]:
-        """Rarest first, without those that are only part of another."""
-        held = set(entry.terms)
-        shared = [term for term in dict.fromkeys(terms_in(self.profile.gist)) if number_of(term) in held]
-        whole = [term for term in shared if not any(term != other and term in other for other in shared)]
-        return sorted(whole, key=lambda term: self._rarity(number_of(term)), reverse=True)
+        judge = Judge(self.profile, self._query, importance)
+        hits = []
+        for candidate, score in zip(candidates, scores.tolist(), strict=True):
+            score += sum(BONUSES[likeness] for likeness in judge.likenesses(candidate))
+            hits.append(judge.hit(candidate, score=round(score, 4)))
+        return sorted(hits, key=lambda hit: hit.score, reverse=True)
 
 
-def _bonus(condition: Q, points: float) -> Case:
-    return Case(When(condition, then=Value(points)), default=Value(0.0), output_field=FloatField())
+def _scaled(values: Floats) -> Floats:
+    best = np.sort(values[values > 0])[-YARDSTICK:]
+    return values / np.median(best) if len(best) else np.zeros_like(values)

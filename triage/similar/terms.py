@@ -1,15 +1,21 @@
-"""Splits text into weighted terms. PostgreSQL's parser drops `<module>` and never splits an identifier."""
+"""Splits text into terms. PostgreSQL's parser drops `<module>` and never splits an identifier."""
 
 import re
 import zlib
-from collections import Counter
-from collections.abc import Iterator
+from functools import lru_cache
+
+from Stemmer import Stemmer
 
 DIMENSIONS = 2**28  # terms are hashed into this many numbers, so that no vocabulary has to be kept
+LONGEST_TOKEN = 120
 
-IDENTIFIER = re.compile(r"[^\W\d]\w*(?:\.[^\W\d]\w*)*")  # torch.cuda.OutOfMemoryError
-WORD_IN_NAME = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")  # Out, Of, Memory; CUDA; float32
-FOLDERS = re.compile(r"(?:[\\/][\w.-]{1,80})+[\\/]")  # they differ from one machine to the next
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese, which are read in overlapping pairs
+TOKEN = re.compile(  # torch.cuda.OutOfMemoryError, 2.1.0, 显存
+    rf"[^\W{UNSPACED}]+(?:\.[^\W{UNSPACED}]+)*|[{UNSPACED}]{{1,{LONGEST_TOKEN}}}"
+)
+UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+NUMBER = re.compile(r"v?(\d+)(?:(\.\d+)(\.\d+)*)?")  # 5700, 4.3, v0.6.3
+PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d{3,}")  # Out, Of, Memory; CUDA; gfx, 1151
 
 STOP_WORDS = frozenset(
     """
@@ -20,27 +26,48 @@ STOP_WORDS = frozenset(
     """.split()  # noqa: SIM905
 )
 
-# BM25's constants. A gist's length is capped, so its usual length can be fixed too.
-SATURATION = 1.2
-LENGTH_EFFECT = 0.5
-USUAL_LENGTH = 60
+
+def terms_in(text: str) -> list[str]:
+    return [term for token in TOKEN.findall(text) for term in forms_of(token)]
 
 
-def weigh(text: str) -> dict[int, float]:
-    """Each term's number, with its saturated frequency. Rarity is applied to the query instead."""
-    counts = Counter(number_of(term) for term in terms_in(text))
-    damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * counts.total() / USUAL_LENGTH)
-    return {term: count * (SATURATION + 1) / (count + damping) for term, count in counts.items()}
+def forms_of(token: str) -> tuple[str, ...]:
+    """An identifier counts whole and in parts, and a release also as its series."""
+    return _forms_of(token) if len(token) <= LONGEST_TOKEN else ()
 
 
-def terms_in(text: str) -> Iterator[str]:
-    """Identifiers count whole and in parts."""
-    for identifier in IDENTIFIER.findall(FOLDERS.sub(" ", text)):
-        forms = [identifier, *identifier.split("."), *WORD_IN_NAME.findall(identifier)]
-        for term in dict.fromkeys(form.lower() for form in forms):
-            if len(term) > 1 and term not in STOP_WORDS:
-                yield term
+@lru_cache(maxsize=20_000)
+def _forms_of(token: str) -> tuple[str, ...]:
+    if UNSPACED_RUN.fullmatch(token):
+        return tuple(token[start : start + 2] for start in range(max(len(token) - 1, 1)))
+    if number := NUMBER.fullmatch(token):
+        major, minor, _ = number.groups()
+        if minor:
+            return tuple(dict.fromkeys([token.removeprefix("v"), major + minor]))
+        return (token,) if len(token) > 2 or token[0] == "v" else ()
+    names = token.split(".")
+    words = [word for name in names for word in name.split("_")]
+    return _normalised([token, *names, *words, *PART.findall(token)])
+
+
+def names_in(text: str) -> list[str]:
+    """The terms that a post must have in order to hold this text."""
+    names: list[str] = []
+    for token in TOKEN.findall(text):
+        if UNSPACED_RUN.fullmatch(token):
+            names += forms_of(token)
+        elif NUMBER.fullmatch(token):
+            names += forms_of(token)[:1]
+        elif len(token) <= LONGEST_TOKEN:
+            names += _normalised(token.split("."))  # `cuda.amp` is in `torch.cuda.amp`
+    return list(dict.fromkeys(names))
 
 
 def number_of(term: str) -> int:
     return zlib.crc32(term.encode()) % DIMENSIONS
+
+
+def _normalised(forms: list[str]) -> tuple[str, ...]:
+    stemmer = Stemmer("english", 0)  # one must not be shared between threads
+    telling = [form for form in map(str.lower, forms) if len(form) > 1 and form not in STOP_WORDS]
+    return tuple(dict.fromkeys(stemmer.stemWord(form) if form.isalpha() else form for form in telling))

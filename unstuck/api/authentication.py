@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from forum.actions.tokens import find_token
 from forum.models import Token, User
-from forum.permissions import is_moderator
+from forum.permissions import is_moderator, require_standing
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView  # which imports this module
@@ -39,6 +39,8 @@ class HasScope(BasePermission):
         scope = Token.Scope.READ if only_reads else Token.Scope.WRITE
         if scope not in request.auth.scopes:
             raise PermissionDenied(f"This token lacks the {scope} scope.")
+        if not only_reads:
+            require_standing(request.user)
         return True
 
 

@@ -1,3 +1,74 @@
-from unstuck.api.base import Routes
+from typing import Any
 
-routes: Routes = {}
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from forum import limits
+from triage.search.filters import Filters, read_constraints
+from triage.search.finding import MOST_FOUND, find
+from triage.search.query import read_query
+from unstuck.api.base import Routes, validated
+from unstuck.api.serializers import Text
+from unstuck.api.triage import MOST_SIMILAR, MatchOutput
+
+
+class SearchInput(serializers.Serializer[Any]):
+    q = Text(max_length=limits.BODY, allow_blank=True, default="", help_text="As in the search box.")
+    tag = Text(max_length=limits.TITLE, allow_blank=True, default="", help_text="With spaces between.")
+    solved = serializers.BooleanField(allow_null=True, default=None)
+    type = Text(max_length=limits.TITLE, allow_blank=True, default="", help_text="The exception's class.")
+    framework = Text(max_length=limits.TITLE, allow_blank=True, default="")
+    version = Text(max_length=limits.TITLE, allow_blank=True, default="", help_text="Such as torch>=2.1.")
+    limit = serializers.IntegerField(min_value=1, max_value=MOST_SIMILAR, default=20)
+    offset = serializers.IntegerField(min_value=0, max_value=MOST_FOUND, default=0)
+
+    def validate_version(self, text: str) -> list[str]:
+        return read_constraints(text)
+
+
+class LineOutput(serializers.Serializer[Any]):
+    post = serializers.IntegerField(source="post.pk")
+    in_answer = serializers.BooleanField(source="post.is_answer")
+    text = serializers.CharField()
+
+
+class ResultOutput(serializers.Serializer[Any]):
+    thread = MatchOutput(source="match")
+    tags = serializers.ListField(child=serializers.CharField())
+    line = LineOutput(allow_null=True)
+    exact = serializers.BooleanField(source="is_exact", help_text="It holds every word, or the same error.")
+
+
+class SearchOutput(serializers.Serializer[Any]):
+    total = serializers.IntegerField(help_text=f"At most {MOST_FOUND}.")
+    results = ResultOutput(many=True)
+
+
+class Search(APIView):
+    stores_nothing = True
+
+    @extend_schema(summary="Search", parameters=[SearchInput], responses=SearchOutput)
+    def get(self, request: Request) -> Response:
+        return _search(request, SearchInput(data=request.query_params))
+
+    @extend_schema(
+        summary="Search, with a text too long for an address", request=SearchInput, responses=SearchOutput
+    )
+    def post(self, request: Request) -> Response:
+        return _search(request, SearchInput(data=request.data))
+
+
+def _search(request: Request, serializer: SearchInput) -> Response:
+    given = validated(serializer)
+    tags, frameworks = (given[name].replace(",", " ").split() for name in ("tag", "framework"))
+    query = read_query(
+        given["q"], Filters(tags, given["solved"], given["type"], frameworks, given["version"])
+    )
+    found = find(query, limit=given["limit"], offset=given["offset"])
+    return Response(SearchOutput(found, context={"request": request}).data)
+
+
+routes: Routes = {"search/": Search}

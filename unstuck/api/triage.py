@@ -37,6 +37,7 @@ class MatchOutput(serializers.Serializer[Any]):
     strength = serializers.CharField()
     score = serializers.FloatField()
     reasons = serializers.ListField(child=serializers.CharField())
+    answer_opening = serializers.CharField(help_text="How the accepted answer starts, if there is one.")
 
     def get_source_id(self, match: Any) -> str | None:
         return match.question.source_id or None

@@ -10,6 +10,8 @@ usage: unstuck COMMAND [--help] ...
 
 Run a forum
   up         start everything: PostgreSQL, Redis, web server, worker and scheduler
+  import     bring threads in from files, Stack Exchange, Discourse or GitHub
+  export     write the public threads as JSON Lines
   samples    load or remove the sample threads
   setup      print the link that creates the first admin
   token      print a new API token

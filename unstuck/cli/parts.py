@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 from unstuck.home import DEFAULT_PORT, Home
@@ -68,6 +69,8 @@ def _home() -> Home:
 def _become(module: str, *arguments: str) -> NoReturn:
     # Both programs import from the working folder, where a `triage.py` of the operator's might lie.
     home = _home()
-    os.chdir(home.run)
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "unstuck.settings", "UNSTUCK_HOME": str(home.path)}
+    if (model := environment.get("UNSTUCK_MODEL", "off")) not in ("", "off"):
+        environment["UNSTUCK_MODEL"] = str(Path(model).expanduser().resolve())
+    os.chdir(home.run)
     os.execve(sys.executable, [sys.executable, "-P", "-m", module, *arguments], environment)

@@ -20,11 +20,9 @@ from triage.records import Tally, tallies_on
 from triage.reports import Findings, findings_for
 from triage.requests import retry_analysis
 from triage.showcase import Showcase, find_showcase
-from triage.similar.ranking import Match, Strength
 from unstuck.web.requests import MemberRequest, member_action, refusal_as_message
+from unstuck.web.similar import Shown, present_similar
 
-SOLVED_SHOWN = 3
-OPEN_SHOWN = 3
 CHIPS_SHOWN = 10
 OTHER_ERRORS_SHOWN = 20
 SYSTEM_NAMES = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
@@ -51,8 +49,8 @@ class Presented:
     causes: list[tuple[dict[str, Any], Showcase | None, Tally]]
     chips: list[Chip]
     more_chips: list[Chip]
-    solved: list[Match]
-    open: list[Match]
+    solved: list[Shown]
+    open: list[Shown]
 
 
 def present(findings: Findings, tallies: Mapping[str, Tally] | None = None) -> Presented:
@@ -61,11 +59,7 @@ def present(findings: Findings, tallies: Mapping[str, Tally] | None = None) -> P
     own_frames = [frame for frame in error["frames"] if frame["package"] is None] if error else []
     has_cause = error and error["caused_by"] is not None
     chips = _chips(report)
-
-    def close_matches(limit: int, *, solved: bool) -> list[Match]:
-        found = findings.search.matches(limit=limit, solved=solved)
-        return [match for match in found if match.strength != Strength.WEAK]
-
+    similar = present_similar(findings.search)
     return Presented(
         findings=findings,
         report=report,
@@ -78,8 +72,8 @@ def present(findings: Findings, tallies: Mapping[str, Tally] | None = None) -> P
         ],
         chips=chips[:CHIPS_SHOWN],
         more_chips=chips[CHIPS_SHOWN:],
-        solved=close_matches(SOLVED_SHOWN, solved=True),
-        open=close_matches(OPEN_SHOWN, solved=False),
+        solved=similar.solved,
+        open=similar.open,
     )
 
 

@@ -1,6 +1,18 @@
 from django.urls import include, path, re_path
 
-from unstuck.web import accounts, causes, diagnosis, editor, front, history, lists, threads, writing
+from unstuck.web import (
+    accounts,
+    causes,
+    diagnosis,
+    editor,
+    front,
+    history,
+    lists,
+    search,
+    similar,
+    threads,
+    writing,
+)
 
 question_patterns = [
     path("", threads.thread, name="question"),
@@ -40,6 +52,7 @@ urlpatterns = [
     path("questions/ask/", writing.Ask.as_view(), name="ask"),
     path("questions/<int:question_id>/", include(question_patterns)),
     path("posts/<int:post_id>/", include(post_patterns)),
+    path("search/", search.search, name="search"),
     path("causes/", causes.catalogue, name="causes"),
     path("causes/-/records/", causes.records, name="cause_records"),
     path("causes/<slug:cause_id>/", causes.cause, name="cause"),
@@ -48,5 +61,6 @@ urlpatterns = [
     path("accounts/email/", accounts.change_email, name="account_email"),
     path("setup/<str:key>/", accounts.setup, name="setup"),
     path("editor/preview/", editor.preview, name="preview"),
+    path("editor/similar/", similar.suggest, name="suggest_similar"),
     path("editor/file/", editor.read_file, name="read_file"),
 ]

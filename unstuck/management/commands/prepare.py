@@ -5,10 +5,13 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import ProgrammingError, connection
 
 from forum.actions.accounts import make_setup_key
+from triage.similar.download import fetch_model
+
+DOWNLOAD_SECONDS = 45
 
 
 class Command(BaseCommand):
-    help = "Make the forum ready to serve: migrate the database and collect static files."
+    help = "Make the forum ready to serve: migrate, collect static files and fetch the embedding model."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="load the sample threads")
@@ -18,6 +21,8 @@ class Command(BaseCommand):
         call_command("migrate", interactive=False, verbosity=0)
         call_command("createcachetable", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
+        if notice := fetch_model(seconds=DOWNLOAD_SECONDS):
+            self.stdout.write(notice)
         if demo:
             call_command("samples", "load", stdout=self.stdout)
         if make_setup_key():

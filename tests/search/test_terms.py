@@ -1,0 +1,55 @@
+import pytest
+
+from triage.similar.terms import names_in, terms_in
+from triage.similar.versions import differences, ranks_of
+
+
+@pytest.mark.parametrize(
+    ("text", "terms"),
+    [
+        ("torch.cuda.OutOfMemoryError", "torch.cuda.outofmemoryerror torch cuda outofmemoryerror out memori"),
+        ("CUDA_VISIBLE_DEVICES", "cuda_visible_devices cuda visibl devic"),
+        ("<module> in __call__", "modul __call__ call"),
+        ("gfx1151 on v6.2.4", "gfx1151 gfx 1151 6.2.4 6.2"),
+        ("32 x 5700", "5700"),
+        ("hangs, hanging", "hang hang"),
+        ("显存不足", "显存 存不 不足"),
+        ("x" * 500, ""),
+    ],
+)
+def test_identifiers_count_whole_and_in_parts(text, terms):
+    assert terms_in(text) == terms.split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "text"),
+    [
+        ("cuda.amp", "torch.cuda.amp.autocast"),
+        ("2.1", "torch 2.1.0"),
+        ("显存", "我的显存不足"),
+        ("Hung", "hung"),
+    ],
+)
+def test_a_text_has_the_names_of_what_it_holds(typed, text):
+    assert names_in(typed)
+    assert set(names_in(typed)) <= set(terms_in(text))
+
+
+def test_releases_rank_by_number_and_not_by_spelling():
+    ranks = ranks_of({"torch": ["1.9.1", "1.13.0+cu117", "2.0"], "os": ["linux"]})
+
+    assert list(ranks) == ["torch"]
+    assert ranks["torch"] == sorted(set(ranks["torch"]))
+
+
+def test_versions_differ_only_where_both_are_known_and_none_agrees():
+    mine = {
+        "python": ["3.10"],
+        "torch": ["2.1.0", "2.2.0"],
+        "cuda": ["12.1"],
+        "os": ["linux"],
+        "jax": ["0.4"],
+    }
+    theirs = {"python": ["3.10.12"], "torch": ["2.2.0+cu121"], "cuda": ["11.8"], "os": ["windows"]}
+
+    assert [each.name for each in differences(mine, theirs)] == ["os", "cuda"]

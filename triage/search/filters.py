@@ -1,0 +1,79 @@
+"""What a search can be narrowed by, and the condition that each part puts on the index."""
+
+import json
+import re
+from dataclasses import dataclass, field
+
+from django.core.exceptions import ValidationError
+from django.db.models import BooleanField, F, Func, Q, Value
+
+from forum.models.questions import SOLVED
+from forum.tags import tagged
+from pastes.environment import canonical_name
+from triage.similar.candidates import in_threads
+from triage.similar.versions import span_of
+
+CONSTRAINT = re.compile(  # torch>=2.1   cuda = 12   torch>=2.1,<2.4
+    r"(?<!\S)(?P<name>[A-Za-z][\w.-]{0,49}) ?"
+    r"(?P<bounds>(?:(?:[<>!=]=|[<>=]) ?v?\d[\w.+*]{0,30},?){1,4})(?!\S)",
+    re.ASCII,
+)
+BOUND = re.compile(r"([<>!=]+) ?v?([^,<>!=]+)")
+# In PostgreSQL's JSON paths, where @ is one of a thread's releases
+TESTS = {
+    ">=": "@ >= {start}",
+    ">": "@ >= {stop}",
+    "<": "@ < {start}",
+    "<=": "@ < {stop}",
+    "==": "@ >= {start} && @ < {stop}",
+    "=": "@ >= {start} && @ < {stop}",
+    "!=": "(@ < {start} || @ >= {stop})",
+}
+MOST_FILTERS = 20
+
+
+@dataclass
+class Filters:
+    """All must hold."""
+
+    tags: list[str] = field(default_factory=list)
+    solved: bool | None = None
+    error_type: str = ""
+    frameworks: list[str] = field(default_factory=list)
+    versions: list[str] = field(default_factory=list)  # each a match of CONSTRAINT
+
+    def __bool__(self) -> bool:
+        return self != Filters()
+
+    def condition(self) -> Q:
+        """On `listed_entries`."""
+        if len(self.tags) + len(self.frameworks) + len(self.versions) > MOST_FILTERS:
+            raise ValidationError(f"Use at most {MOST_FILTERS} filters.")
+        condition = Q()
+        for tag in self.tags:
+            condition &= in_threads(tagged(tag.lower()))
+        if self.solved is not None:
+            condition &= in_threads(SOLVED if self.solved else ~SOLVED)
+        if self.error_type:
+            condition &= Q(error_type__iexact=self.error_type.rpartition(".")[2])
+        if self.frameworks:
+            condition &= Q(frameworks__contains=[canonical_name(name) for name in self.frameworks])
+        for constraint in self.versions:
+            condition &= Q(_satisfies(constraint))
+        return condition
+
+
+def read_constraints(text: str) -> list[str]:
+    if CONSTRAINT.sub("", text).strip(" ,"):
+        raise ValidationError("Give versions like torch>=2.1 or cuda==12, with spaces between.")
+    return [found[0] for found in CONSTRAINT.finditer(text)]
+
+
+def _satisfies(constraint: str) -> Func:
+    parts = CONSTRAINT.fullmatch(constraint)
+    assert parts is not None
+    spans = [(operator, span_of(version)) for operator, version in BOUND.findall(parts["bounds"])]
+    tests = [TESTS[operator].format(start=span.start, stop=span.stop) for operator, span in spans if span]
+    path = f"$.{json.dumps(canonical_name(parts['name']))}[*] ? ({' && '.join(tests)})"
+    typed = Func(Value(path), template="%(expressions)s::jsonpath")
+    return Func(F("releases"), typed, function="jsonb_path_exists", output_field=BooleanField())
