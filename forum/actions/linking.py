@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils import timezone
 
 from forum.actions.accepting import settling
 from forum.actions.ledger import lock_questions
+from forum.actions.merging import repoint
 from forum.importers.jsonl import FORMAT
 from forum.importers.matching import decided_here, own_source, questions_by_id, with_key
 from forum.importers.records import Key, Merge
@@ -69,10 +69,7 @@ def _restore_merge(duplicate_id: int, target_id: int, *, lends_answer: bool) -> 
     check_merge(duplicate, target)
     tree = Tree(target.thread_id, duplicate_id)
     with settling(tree):
-        tree.move(duplicate, into=target).lends_answer = lends_answer
-        Question.objects.filter(pk=duplicate_id).update(merged_into=target, merged_at=timezone.now())
-        branch = [question.pk for question in tree.branch(duplicate)]
-        Question.objects.filter(pk__in=branch).update(merged_root=target.thread_id)
+        repoint(tree, duplicate, into=target).lends_answer = lends_answer
 
 
 @transaction.atomic

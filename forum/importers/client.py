@@ -80,7 +80,9 @@ class Client:
                     elif response.status >= 500:
                         raise ProtocolError(_answer(response))
                     else:
-                        raise (Absent if response.status in (404, 410) else Unreadable)(_answer(response))
+                        raise (Absent if response.status in (404, 406, 410) else Unreadable)(
+                            _answer(response)
+                        )
             except HTTPError as error:
                 try:
                     retry = retry.increment("GET", url, error=error)
@@ -92,6 +94,8 @@ class Client:
     def _request(self, url: str, accept: str) -> BaseHTTPResponse:
         if not is_web_address(url):
             raise Unreadable(f"{url} is not a web address")
+        if urlsplit(url).password:
+            raise Unreadable("an address cannot carry a password, since it would be shown as the source")
         headers = {**HEADERS, "Accept": accept, **self.credentials.get(origin_of(url), {})}
         return _pool(_proxy_for(url)).request(
             "GET", url, headers=headers, timeout=TIMEOUT, retries=False, redirect=False, preload_content=False

@@ -89,7 +89,7 @@ class _Batch:
 
     def message(self, post: Post, question: Question) -> Record:
         post.question = question
-        record = {
+        record: Record = {
             "body": _with_whole_image_addresses(post.body),
             "author": self.author(post.author),
             "created": _iso(post.created_at),

@@ -15,6 +15,7 @@ from typing import Any, TextIO
 
 from forum.importers.records import Unreadable
 
+CHUNK = 65_536
 DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh9": bz2.open,
@@ -37,6 +38,18 @@ class File:
     @property
     def suffix(self) -> str:
         return Path(self.base_name).suffix
+
+    def start(self) -> str:
+        """Enough to recognise it by. Damage further on is left for its reader to find and report."""
+        start = ""
+        try:
+            with self.open() as (text, _):
+                while piece := text.readline(CHUNK - len(start)):
+                    start += piece
+        except Unreadable:
+            if not start:
+                raise
+        return start
 
     @contextmanager
     def open(self) -> Iterator[tuple[TextIO, Callable[[], float]]]:

@@ -45,7 +45,7 @@ def read_issue(issue: Fields, where: str, context: Context) -> Iterator[Item]:
     ]
     is_closed = issue.text("state").lower() == "closed"
     reason = (issue.text("state_reason") or issue.text("stateReason")).lower()
-    original = _original(answers, key) if is_closed else ""
+    original = _original(answers, key)
     yield Thread(
         key=key,
         where=where,
@@ -68,7 +68,9 @@ def read_comment(comment: Fields, where: str, context: Context) -> Iterator[Item
     if not number:
         raise Unreadable("issue_url names no issue")
     key = Key(_source(comment.link("html_url") or _page_of(comment.link("issue_url")), context), number[1])
-    yield Thread(key=key, where=where, opening=None, answers=[_comment(comment, key)], is_fragment=True)
+    answers = [_comment(comment, key)]
+    original = _original(answers, key)
+    yield Thread(key=key, where=where, opening=None, answers=answers, duplicate_of=original, is_fragment=True)
 
 
 def _source(url: str, context: Context) -> str:

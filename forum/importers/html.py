@@ -1,6 +1,7 @@
 """Turns a post's HTML into Markdown that the forum shows as the source did."""
 
 import re
+from bisect import bisect
 from contextlib import suppress
 from urllib.parse import quote, urljoin
 
@@ -31,23 +32,25 @@ ESCAPES = {"&": "&amp;", "<": "&lt;"}
 
 def to_markdown(html: str, base: str) -> str:
     """Relative links are resolved against `base`. Without one, only their text is kept."""
-    soup = BeautifulSoup(f"<div>{html.replace(MARK, '')}</div>", "html.parser")
+    html = html.replace(MARK, "").replace(
+        "<![", "&lt;!["
+    )  # the parser rejects a section that it does not know
+    soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
     try:
         return _escape_prose(_Converter(base).convert_soup(soup))
-    except RecursionError:
+    except (RecursionError, ValueError):  # nested without end, or a number in an attribute is none
         return soup.get_text()
 
 
 def _escape_prose(marked: str) -> str:
     """A traceback that was pasted with no code block is shown verbatim, so an escape would stay in it."""
     first, *pieces = marked.split(MARK)
-    if not pieces:
+    if not any(pieces):
         return first
-    segments = iter(pastes.segment(marked.replace(MARK, "")))
-    segment, at, result = next(segments), len(first), [first]
-    for piece in pieces:
-        while segment.span.end <= at:
-            segment = next(segments)
+    segments = pastes.segment(marked.replace(MARK, ""))
+    at, result = len(first), [first]
+    for piece in filter(None, pieces):
+        segment = segments[bisect(segments, at, key=lambda each: each.span.start) - 1]
         is_prose = segment.kind == pastes.Kind.PROSE
         result.append(ESCAPES.get(piece[0], f"\\{piece[0]}") + piece[1:] if is_prose else piece)
         at += len(piece)

@@ -5,16 +5,15 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from pathlib import Path
-from typing import BinaryIO
 from urllib.parse import urlsplit
 
 from forum.importers import discourse, github, jsonl, sites, stackexchange, text
 from forum.importers.context import Context
 from forum.importers.fields import Fields, is_web_address
 from forum.importers.files import File
-from forum.importers.json_values import CHUNK, looks_like_json, read_values
+from forum.importers.json_values import looks_like_json, read_values
 from forum.importers.records import Item, Problem, Skipped, Unreadable
 
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
@@ -52,15 +51,12 @@ def _on_disk(name: str, copy: Path, context: Context) -> File:
         return File(copy, name.partition("?")[0])
     if name != "-" and Path(name).is_file():
         return File(Path(name), name)
-    with _pipe(name) as pipe, copy.open("wb") as file:
+    with (
+        nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as pipe,
+        copy.open("wb") as file,
+    ):
         shutil.copyfileobj(pipe, file)
     return File(copy, "standard input" if name == "-" else name)
-
-
-@contextmanager
-def _pipe(name: str) -> Iterator[BinaryIO]:
-    with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as pipe:
-        yield pipe
 
 
 def _read_folder(name: str, context: Context) -> Iterator[Item]:
@@ -99,8 +95,7 @@ def _read_files(files: list[File], context: Context) -> Iterator[Item]:
 
 
 def _read_file(file: File, context: Context) -> Iterator[Item]:
-    with file.open() as (stream, _):
-        start = stream.read(CHUNK)
+    start = file.start()
     if file.suffix in JSON_SUFFIXES or looks_like_json(start):
         return _read_json(file, start, context)
     if file.suffix in TEXT_SUFFIXES or (not file.suffix and "\0" not in start):

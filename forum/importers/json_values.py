@@ -9,16 +9,15 @@ from typing import Any, TextIO, TypeAlias
 import ijson
 from ijson.backends import python as parser  # the C parser stops at a lone surrogate
 
-from forum.importers.files import NOT_UTF8, UNDECODED
+from forum.importers.files import CHUNK, NOT_UTF8, UNDECODED
 from forum.importers.records import Unreadable
 
 Located: TypeAlias = tuple[int, Any]  # the value is an Unreadable where it could not be parsed
 
-CHUNK = 65_536
 # An array, an array of pages, or a list that is wrapped as GitHub's search wraps it.
-RECORD_PLACES = {"item", "item.item", "items.item", "threads.item", "data.item"}
+RECORD_PLACES = {"item", "item.item", "items.item", "threads.item"}
 ARRAY = re.compile(r"\s*\[\s*[\[{\]]")
-WRAPPED = re.compile(r'\s*\{[^\[\]{}\n]{0,200}"(?:items|threads|data)": ?\[')
+WRAPPED = re.compile(r'\s*\{[^\[\]{}\n]{0,200}"(?:items|threads)": ?\[')
 LAID_OUT = re.compile(r'\s*\{\s*\n|\s*\{.*[,\[{]\s*\n[ \t]+["{]')  # one object over many lines
 OBJECT = re.compile(r'\s*\{\s*"')
 
@@ -83,11 +82,11 @@ def _events(text: TextIO) -> Iterator[tuple[int, str, str, Any]]:
     try:
         for piece in iter(partial(text.readline, CHUNK), ""):
             feed.send(piece.encode())
-            yield from ((line, *event) for event in events)
+            yield from ((line, prefix, event, value) for prefix, event, value in events)
             events.clear()
             line += piece.endswith("\n")
         feed.close()
     except (ijson.JSONError, ValueError) as error:
-        yield from ((line, *event) for event in events)
+        yield from ((line, prefix, event, value) for prefix, event, value in events)
         reason = NOT_UTF8 if isinstance(error, UnicodeError) else "the JSON is broken or cut short here"
         yield line, "", "error", Unreadable(f"{reason}, so the rest of the file was not read")

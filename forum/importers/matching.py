@@ -45,7 +45,7 @@ def questions_by_id(ids: Iterable[str]) -> dict[str, list[Question]]:
 def decided_here(question_ids: Collection[int]) -> set[int]:
     """An event is filed under its answer's question, which may be a duplicate of the one it decided."""
     events = Event.objects.filter(question__in=questions_of(*question_ids), kind__in=RESOLVING)
-    return {pk for pair in events.values_list("question", "question__merged_root") for pk in pair}
+    return {pk for pair in events.values_list("question", "question__merged_root") for pk in pair if pk}
 
 
 class Known:

@@ -57,7 +57,8 @@ def plan(thread: Thread, known: Known) -> Plan | None:
             locked_at=thread.locked,
         )
         result = Plan(thread, question, is_new=True)
-        opening = result.add(thread.opening, thread.key, Post.Kind.QUESTION)
+        key = Key(thread.key.source, f"{thread.key.id}/question")
+        opening = result.add(thread.opening, key, Post.Kind.QUESTION)
     else:
         return None
 

@@ -1,9 +1,7 @@
-"""One run of an import: gathers records into batches, has them stored, and keeps count."""
+"""One run of an import: has its records stored a batch at a time, and keeps count."""
 
 import pickle
 import tempfile
-import time
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -13,6 +11,7 @@ from django.db import DataError, IntegrityError
 from forum.actions.importing import store_threads, taking_turns
 from forum.actions.ledger import record
 from forum.actions.linking import link_duplicates, restore_merges
+from forum.importers.batches import batches
 from forum.importers.context import Context
 from forum.importers.matching import Known
 from forum.importers.planning import Plan, plan
@@ -28,42 +27,15 @@ from forum.importers.records import (
     Unchanged,
     Unreadable,
 )
+from forum.importers.summary import Summary
 from forum.models import Event
-
-# A batch is one transaction, and the most that an interruption can undo.
-BATCH_THREADS = 100
-BATCH_CHARACTERS = 2_000_000
-BATCH_SECONDS = 5
-
-
-@dataclass
-class Summary:
-    new: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    answers: int = 0
-    comments: int = 0
-    redacted: int = 0
-    linked: int = 0
-    problems: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)
-
-    def count(self, plan: Plan) -> None:
-        if plan.is_new:
-            self.new += 1
-        elif plan.changes_thread:
-            self.updated += 1
-        else:
-            self.unchanged += 1
-        self.answers += sum(post.is_answer for post, _ in plan.posts)
-        self.comments += sum(post.is_comment for post, _ in plan.posts)
-        self.redacted += sum(bool(post.redactions) for post, _ in plan.posts)
 
 
 @dataclass(kw_only=True)
 class Run:
     context: Context
     dry: bool = False
+    licence: str = ""  # for posts that state none
     on_problem: Callable[[Problem], None]
     on_thread: Callable[[Plan], None] = lambda plan: None
     summary: Summary = field(default_factory=Summary)
@@ -73,7 +45,7 @@ class Run:
 
     def take(self, items: Iterable[Item]) -> None:
         try:
-            for batch in _batches(self._whole_threads_first(items)):
+            for batch in batches(self._whole_threads_first(items)):
                 self._store(batch)
         finally:
             self._finish()
@@ -134,6 +106,8 @@ class Run:
         self.on_thread(plan)
 
     def _plan(self, thread: Thread, known: Known) -> Plan | Problem | Skipped:
+        for message in thread.messages():
+            message.licence = message.licence or self.licence
         try:
             result = plan(thread, known)
         except Unreadable as reason:
@@ -144,14 +118,14 @@ class Run:
 
     def _imagine(self, thread: Thread, known: Known, result: Plan | None) -> Plan | None:
         """Plan as if the earlier batches had been stored."""
-        if hash(thread.key) in self._imagined:
+        if hash(("thread", thread.key)) in self._imagined:
             result = result or plan(replace(thread, opening=Message(body="")), known)
             assert result
             result.is_new, result.accepted = False, None
         if result:
             posts = {hash(Key(post.source, post.source_id)): (post, text) for post, text in result.posts}
             result.posts = [each for key, each in posts.items() if key not in self._imagined]
-            self._imagined.update(posts)
+            self._imagined.update([hash(("thread", thread.key)), *posts])
         return result
 
     def _report(self, problem: Problem) -> None:
@@ -173,22 +147,3 @@ class Run:
                 answers=summary.answers,
                 comments=summary.comments,
             )
-
-
-def _batches(threads: Iterable[Thread]) -> Iterator[list[Thread]]:
-    """No batch holds an id twice, since a thread is matched against what was stored before its batch."""
-    batch: dict[str, Thread] = {}
-    characters, started = 0, time.monotonic()
-    for thread in threads:
-        earlier = batch.get(thread.key.id)
-        if earlier and earlier.key == thread.key and thread.opening is None:
-            earlier.answers.extend(thread.answers)
-        else:
-            is_full = len(batch) >= BATCH_THREADS or characters >= BATCH_CHARACTERS
-            if batch and (earlier or is_full or time.monotonic() - started > BATCH_SECONDS):
-                yield list(batch.values())
-                batch, characters, started = {}, 0, time.monotonic()
-            batch[thread.key.id] = thread
-        characters += sum(len(message.body) for message in thread.messages())
-    if batch:
-        yield list(batch.values())

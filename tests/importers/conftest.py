@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import pytest
 from django.core.management import CommandError, call_command
 
+from triage import backlog
+
 
 @dataclass
 class Result:
@@ -14,8 +16,12 @@ class Result:
 
 
 @pytest.fixture
-def run_import(db):
-    def run(*arguments):
+def run_import(db, monkeypatch):
+    """Triage takes most of an import's time, so only a test that asks for it waits for it."""
+    work_off = backlog.work_off
+
+    def run(*arguments, triage=False):
+        monkeypatch.setattr(backlog, "work_off", work_off if triage else list)
         output, errors, status = io.StringIO(), io.StringIO(), 0
         try:
             call_command("import", *map(str, arguments), stdout=output, stderr=errors)
@@ -44,7 +50,9 @@ def save(tmp_path):
 
 @pytest.fixture
 def import_threads(run_import, save):
-    def import_threads(*records, name="threads.jsonl", options=()):
-        return run_import(save(name, "".join(f"{json.dumps(record)}\n" for record in records)), *options)
+    def import_threads(*records, name="threads.jsonl", options=(), triage=False):
+        return run_import(
+            save(name, "".join(f"{json.dumps(record)}\n" for record in records)), *options, triage=triage
+        )
 
     return import_threads

@@ -16,8 +16,7 @@ from py7zr.exceptions import ArchiveError, PasswordRequired
 from py7zr.io import NullIO, Py7zIO, WriterFactory
 
 from forum.importers.context import Context
-from forum.importers.files import File
-from forum.importers.json_values import CHUNK
+from forum.importers.files import CHUNK, File
 from forum.importers.naming import STACK_EXCHANGE
 from forum.importers.records import OTHER_TAGS, Item, Problem, Skipped, Unreadable
 from forum.importers.stackexchange.rows import RowReader
@@ -79,8 +78,7 @@ def _tables_in(file: File) -> Iterator[tuple[str, Table]]:
             if (name := Path(member.lower())).suffix == ".xml" and name.stem in TABLES:
                 yield name.stem, Table(file, member, size)
     elif file.base_name not in UNUSED_TABLES:
-        with file.open() as (text, _):
-            roots = (name.lower() for name in ROOT.findall(text.read(CHUNK)))
+        roots = (name.lower() for name in ROOT.findall(file.start()))
         kind = next((name for name in [*roots, Path(file.base_name).stem] if name in TABLES), None)
         if kind is None:
             raise Unreadable("this XML is not a table of a Stack Exchange dump")

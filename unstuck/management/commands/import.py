@@ -18,7 +18,8 @@ from forum.importers.fields import is_web_address
 from forum.importers.matching import held
 from forum.importers.naming import tag_names
 from forum.importers.planning import Plan
-from forum.importers.run import Run, Summary
+from forum.importers.run import Run
+from forum.importers.summary import Summary
 from pastes.secrets import redact
 from triage import backlog
 from unstuck.home import Home
@@ -47,17 +48,9 @@ class Command(BaseCommand):
             help="only threads that have one of these tags, with commas between",
         )
         parser.add_argument("--site", type=site, help="the site that the files are from, if they do not say")
+        parser.add_argument("--licence", "--license", help="the licence to show on posts that state none")
 
-    def handle(
-        self,
-        *,
-        names: list[str],
-        dry_run: bool,
-        tags: list[str],
-        site: str | None,
-        verbosity: int,
-        **options: Any,
-    ) -> None:
+    def handle(self, *, dry_run: bool, verbosity: int, **options: Any) -> None:
         if self._called_from_command_line:  # type: ignore[attr-defined]
             os.nice(NICENESS)
             signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -65,26 +58,34 @@ class Command(BaseCommand):
         self.doing = ""
         self.threads = 0
         try:
-            summary = self.load(names, dry=dry_run, tags=set(tags), site=site or "")
+            summary = self.load(dry=dry_run, **options)
             if not dry_run:
                 self.wait_for_triage()
         except KeyboardInterrupt:
             message = "Stopped. Run the same command again to go on; nothing comes in twice."
             raise CommandError(message, returncode=INTERRUPTED) from None
         if summary.problems:
-            raise CommandError(f"{counted(summary.problems, 'problem')}, listed above. The rest was read.")
+            raise CommandError(f"{counted(summary.problems, 'problem')}, listed above.")
 
-    def load(self, names: list[str], *, dry: bool, tags: set[str], site: str) -> Summary:
+    def load(
+        self, *, names: list[str], dry: bool, tags: list[str], site: str | None, licence: str | None, **_: Any
+    ) -> Summary:
         with tempfile.TemporaryDirectory(prefix="import-", dir=Home.locate().path) as scratch:
             context = Context(
                 scratch=Path(scratch),
-                site=site,
+                site=site or "",
                 held=held,
                 progress=self.show_progress,
                 tell=self.warn,
-                wanted=lambda labels: not tags or not tags.isdisjoint(tag_names(labels)),
+                wanted=lambda labels: not tags or not set(tags).isdisjoint(tag_names(labels)),
             )
-            run = Run(context=context, dry=dry, on_problem=self.warn, on_thread=self.show_thread)
+            run = Run(
+                context=context,
+                dry=dry,
+                licence=licence or "",
+                on_problem=self.warn,
+                on_thread=self.show_thread,
+            )
             try:
                 with self.new_bar(bar_format=WITHOUT_TOTAL, miniters=0) as self.bar:
                     run.take(inputs.read(names, context))
