@@ -21,7 +21,7 @@ class Choices:
         answers = Post.objects.filter(question__in=tree.questions, kind=Post.Kind.ANSWER)
         self.answers = answers.only("question", "deleted_at").in_bulk()
         for question in tree.questions.values():
-            # An import sets `accepted_answer` alone.
+            # Its own accepted answer is its choice, even on a row that was written without one.
             accepted = self.answers.get(question.accepted_answer_id)
             if accepted and accepted.question_id == question.pk:
                 question.own_choice_id = accepted.pk

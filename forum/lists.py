@@ -88,8 +88,9 @@ def read_page(questions: QuerySet[Question], *, after: int | None = None, size: 
     )
     shown = found[:size]
     tags = tags_by_question([question.pk for question in shown])
-    scores = combined_scores({each: each.duplicate_ids for each in shown if each.duplicate_ids})
-    rows = [Row(each, tags[each.pk], scores.get(each, each.score), each.answers) for each in shown]
+    scores: dict[Question, int] = {each: each.score for each in shown}
+    scores |= combined_scores({each: each.duplicate_ids for each in shown if each.duplicate_ids})
+    rows = [Row(each, tags[each.pk], scores[each], each.answers) for each in shown]
     return Page(rows, shown[-1].pk if len(found) > size else None)
 
 

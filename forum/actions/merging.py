@@ -35,7 +35,7 @@ def merge_several(*, actor: User, duplicates: Sequence[Question], target: Questi
     tree = Tree(target.thread_id, *(duplicate.pk for duplicate in moving))
     with settling(tree):
         for duplicate in moving:
-            _move(tree, duplicate, into=target, by=actor, reason=reason)
+            repoint(tree, duplicate, into=target, by=actor, reason=reason)
     for duplicate in moving:
         opening = tree.questions[duplicate.pk].opening
         record(Event.Kind.MERGED, actor=actor, post=opening, reason=reason, into=target.pk)
@@ -55,17 +55,19 @@ def detach(duplicate: Question, *, actor: User | None, reason: str) -> None:
     """The caller holds the thread's lock, and has checked the actor."""
     tree = Tree(duplicate.thread_id)
     with settling(tree):
-        _move(tree, duplicate, into=None)
+        repoint(tree, duplicate, into=None)
     opening = tree.questions[duplicate.pk].opening
     record(Event.Kind.UNMERGED, actor=actor, post=opening, reason=reason, into=duplicate.merged_into_id)
 
 
-def _move(
+def repoint(
     tree: Tree, question: Question, *, into: Question | None, by: User | None = None, reason: str = ""
-) -> None:
+) -> Question:
+    """Call this inside `settling(tree)`. Records no event, and returns the tree's copy of the question."""
     question = tree.move(question, into=into)
     question.merged_at = timezone.now() if into else None
     question.merged_by, question.merge_reason = by, redact(reason).text
     question.save(update_fields=["merged_into", "merged_root", "merged_at", "merged_by", "merge_reason"])
     brought = [each.pk for each in tree.branch(question)[1:]]
     Question.objects.filter(pk__in=brought).update(merged_root=question.thread_id)
+    return question

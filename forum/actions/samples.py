@@ -69,3 +69,7 @@ def _load(sample: Sample, authors: dict[str, User]) -> None:
         latest = post_answer(author=authors[reply.role], question=question, body=reply.body)
         if reply.accepted:
             accept_answer(actor=asker, answer=latest)
+    # With a key each, they are not doubled when one forum's export is imported into another.
+    for number, post in enumerate(question.posts.order_by("pk")):
+        post.source, post.source_id = SAMPLES, f"{sample.name}/{number}"
+        post.save(update_fields=["source", "source_id"])

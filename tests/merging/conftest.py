@@ -32,8 +32,3 @@ def unmerge(moderator):
         unmerge_question(actor=moderator, duplicate=duplicate)
 
     return unmerge
-
-
-@pytest.fixture(autouse=True)
-def _no_rate_limits(settings):
-    settings.RATE_LIMITS = False

@@ -45,6 +45,15 @@ def test_only_a_moderator_merges_or_unmerges(duplicate, target, merge):
         unmerge_question(actor=duplicate.author, duplicate=duplicate)
 
 
+def test_a_cycle_of_any_length_is_refused(duplicate, target, third, merge):
+    merge(duplicate, target)
+    merge(target, third)
+
+    for into in (third, target, duplicate):
+        with pytest.raises(ValidationError):
+            merge(third, into)
+
+
 def test_several_are_merged_together_or_not_at_all(duplicate, target, third, solve, moderator):
     solve(third)
     before = every_row()
@@ -149,7 +158,7 @@ def test_the_duplicates_answer_stands_in_while_the_targets_is_deleted(
     assert fresh(target).accepted_answer == target.accepted_answer
 
 
-def test_an_imported_acceptance_outlasts_a_merge(duplicate, target, solve, merge, unmerge):
+def test_an_acceptance_written_straight_to_the_row_outlasts_a_merge(duplicate, target, solve, merge, unmerge):
     solve(duplicate), solve(target)
     Question.objects.update(own_choice=None)
     merge(duplicate, target)
