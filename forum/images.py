@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from PIL import Image, ImageCms, ImageOps, ImageSequence, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageSequence, UnidentifiedImageError
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 MEDIA_TYPES = {"png": "image/png", "jpg": "image/jpeg", "webp": "image/webp", "gif": "image/gif"}
@@ -27,6 +27,15 @@ TOO_MANY_PIXELS = (
 )
 DAMAGED = "This image is damaged or cut short. Save it again, and add the new file."
 DECODING_ERRORS = (OSError, SyntaxError, ValueError, TypeError, EOFError, IndexError, struct.error)
+TURNS = {  # by EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 @dataclass(frozen=True)
@@ -87,7 +96,7 @@ def _pixels_of(frame: Image.Image) -> Image.Image:
     """A new image in sRGB, the right way up, that knows nothing of its file but how long it is shown."""
     if frame.width * frame.height > MOST_PIXELS or max(frame.size) > LONGEST_SIDE:
         raise ValidationError(TOO_MANY_PIXELS)  # before any pixel is decoded
-    image = ImageOps.exif_transpose(frame)
+    image = _upright(frame)
     if image.mode == "I;16":
         image = image.point(lambda level: level / 257).convert("L")  # converting alone clips to white
     image = _in_srgb(image, frame.info.get("icc_profile"))
@@ -96,6 +105,14 @@ def _pixels_of(frame: Image.Image) -> Image.Image:
         clear = image.getchannel("A").point(lambda opacity: 0 if opacity else 255)
         image.paste((0, 0, 0, 0), mask=clear)
     image.info = {"duration": round(frame.info.get("duration", 0))}
+    return image
+
+
+def _upright(frame: Image.Image) -> Image.Image:
+    """A copy. Pillow's `exif_transpose` also writes the EXIF back, and so fails on any odd tag in it."""
+    image = frame.copy()
+    with suppress(KeyError, *DECODING_ERRORS):
+        return image.transpose(TURNS[frame.getexif()[ExifTags.Base.Orientation]])
     return image
 
 

@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 from django.core.exceptions import ValidationError
-from PIL import ExifTags, Image, ImageChops, ImageCms, ImageSequence, PngImagePlugin
+from PIL import ExifTags, Image, ImageChops, ImageCms, ImageOps, ImageSequence, PngImagePlugin
 
 from forum import images
 from forum.images import reencode
@@ -78,6 +78,25 @@ def test_a_photo_taken_sideways_is_turned_upright(format):
 
     assert upright.size == (32, 64)
     assert upright.getpixel((16, 8)) < 10 < 245 < upright.getpixel((16, 56))
+
+
+@pytest.mark.parametrize("orientation", range(10))
+def test_every_orientation_is_honoured_as_pillow_would(orientation):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = orientation
+    content = saved(exif=exif)
+
+    assert reopened(content).tobytes() == ImageOps.exif_transpose(Image.open(BytesIO(content))).tobytes()
+
+
+def test_a_good_photo_with_faulty_exif_is_taken():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.XResolution] = 72
+    number_as_make = exif.tobytes().replace(b"\x01\x1a", b"\x01\x0f")
+
+    assert reopened(saved(format="JPEG", exif=number_as_make)).size == (80, 320)
+    assert reopened(saved(format="WEBP", exif=b"unreadable")).size == (320, 80)
 
 
 def test_transparency_stays_and_what_it_covered_goes():
