@@ -2,6 +2,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from forum.models.posts import Post
+
 NAME = r"[0-9a-f]{32}\.(?:png|jpg|webp)"
 
 
@@ -10,7 +12,7 @@ class Upload(models.Model):
 
     name = models.TextField(unique=True)  # random, and also its file's name in the storage
     uploader = models.ForeignKey("User", models.PROTECT, related_name="uploads")
-    posts = models.ManyToManyField("Post", related_name="uploads")  # those that show it now
+    posts = models.ManyToManyField(Post, related_name="uploads")  # those that show it now
     was_posted = models.BooleanField(default=False)  # if so, a post's history may still need it
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()

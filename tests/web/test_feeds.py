@@ -1,8 +1,8 @@
 import json
 import re
+from xml.etree import ElementTree
 
 import pytest
-from defusedxml import ElementTree
 from django.conf import settings
 
 from forum.actions.editing import delete_post, edit_post

@@ -146,6 +146,15 @@ def test_a_download_has_all_of_ones_own_data_and_none_of_other_peoples(life):
         assert absent not in json.dumps(files)
 
 
+def test_downloads_are_limited(signed_in, asker):
+    browser = signed_in(asker)
+
+    replies = [browser.post("/accounts/data/download/") for _ in range(11)]
+
+    assert [reply.status_code for reply in replies] == [200] * 10 + [429]
+    assert "Wait a while" in Document(replies[-1]).words
+
+
 def test_a_visitor_is_asked_to_sign_in(client, db):
     assert client.get("/accounts/data/").url.startswith("/accounts/login/")
     assert client.post("/accounts/data/download/").url.startswith("/accounts/login/")

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.sitemaps import Sitemap
-from django.contrib.sitemaps.views import SitemapIndexItem, sitemap
+from django.contrib.sitemaps.views import sitemap
 from django.db.models import F, Func, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.http import Http404, HttpRequest, HttpResponse
@@ -48,7 +48,7 @@ def robots(request: HttpRequest) -> HttpResponse:
 def sitemap_index(request: HttpRequest) -> HttpResponse:
     numbers = listed_questions().annotate(number=F("pk") / SECTION_SIZE).values_list("number", flat=True)
     sections = [
-        SitemapIndexItem(absolute(reverse("sitemap_section", args=[number])))
+        {"location": absolute(reverse("sitemap_section", args=[number]))}
         for number in numbers.distinct().order_by("number")
     ]
     return render(request, "sitemap_index.xml", {"sitemaps": sections}, content_type="application/xml")
