@@ -4,14 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
 
 from forum.access import listed_questions
-from forum.models import Tag
+from forum.models import Tag, TagLink
 from forum.synonyms import all_synonyms
 from forum.tags import current_links, tag_counts
 
 COMPLETIONS = 8
+CANDIDATES = 30
+USES_COUNTED = 2000  # enough to tell a common tag, and quick on each keystroke
+
+
+class _CountOf(Subquery):
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
+    output_field = IntegerField()
 
 
 @dataclass(frozen=True)
@@ -56,21 +63,24 @@ def complete_tag(typed: str) -> list[Completion]:
     """A whole name comes first, then those that start so, then the rest; within each, the most used."""
     typed = typed.lower()
     synonyms = _synonyms_with(typed)
-    in_use = Exists(current_links().filter(tag=OuterRef("pk"), question__in=listed_questions()))
-    tags = _tags_with(typed, synonyms).filter(in_use).annotate(uses=Count("links"))
-    found = {name: (uses, text) for name, uses, text in tags.values_list("name", "uses", "description")}
-    matches = [(name, name) for name in found if typed in name] + list(synonyms.items())
+    links = TagLink.objects.filter(tag=OuterRef("pk")).values("tag")[:USES_COUNTED]
+    uses = dict(_tags_with(typed, synonyms).values_list("name", _CountOf(links)))
+    matches = [(name, name) for name in uses if typed in name] + list(synonyms.items())
 
     def rank(match: tuple[str, str]) -> tuple[bool, bool, int, bool, str]:
         matched, name = match
-        uses, _ = found.get(name, (0, ""))
-        return matched != typed, not matched.startswith(typed), -uses, matched != name, matched
+        return matched != typed, not matched.startswith(typed), -uses.get(name, 0), matched != name, matched
 
-    best: dict[str, Completion] = {}
-    for matched, name in sorted(matches, key=rank):
-        _, description = found.get(name, (0, ""))
-        best.setdefault(name, Completion(name, "" if matched == name else matched, description))
-    return list(best.values())[:COMPLETIONS]
+    best = sorted(matches, key=rank)[:CANDIDATES]
+    in_use = Exists(current_links().filter(tag=OuterRef("pk"), question__in=listed_questions()))
+    tags = Tag.objects.filter(in_use, name__in=[name for _, name in best])
+    descriptions = dict(tags.values_list("name", "description"))
+    completions: dict[str, Completion] = {}
+    for matched, name in best:
+        if name in descriptions or matched != name:  # the tags of hidden threads stay hidden
+            completion = Completion(name, "" if matched == name else matched, descriptions.get(name, ""))
+            completions.setdefault(name, completion)
+    return list(completions.values())[:COMPLETIONS]
 
 
 def _synonyms_with(part: str) -> dict[str, str]:

@@ -59,9 +59,10 @@ def tagged(tag_name: str) -> Q:
     tag = find_tag(tag_name)
     if tag is None:
         return Q(pk__in=[])
-    own = current_links().filter(tag=tag).values("question")
-    inherited = _inherited_links().filter(tag=tag).values("question__merged_root")
-    return Q(pk__in=own.union(inherited, all=True))
+    # Unlike a union of ids, this lets a list stop at the end of its page.
+    own = current_links().filter(tag=tag, question=OuterRef("pk"))
+    inherited = _inherited_links().filter(tag=tag, question__merged_root=OuterRef("pk"))
+    return Q(Exists(own)) | Q(Exists(inherited))
 
 
 def tags_by_question(question_ids: list[int]) -> dict[int, list[str]]:

@@ -31,7 +31,9 @@ def diagnose_question(post: Post) -> Diagnosis:
 
 def _causes_of(reading: pastes.Reading) -> list[Cause]:
     """A team's own causes come before the catalogue's."""
-    return [*taught_causes_for(reading), *engine.explain(reading).causes]
+    known = engine.explain(reading).causes
+    is_explained = any(cause.confidence is Confidence.HIGH for cause in known)
+    return [*taught_causes_for(reading, is_explained=is_explained), *known]
 
 
 def _corrected(reading: pastes.Reading, correction: Correction) -> Diagnosis:

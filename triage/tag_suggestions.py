@@ -29,7 +29,7 @@ def tag_suggestions(question: Question) -> list[Suggestion]:
     settled = {*tags.pop(question.pk), *removed}
 
     reasons = dict.fromkeys(frameworks or [], "Used in the post")
-    if family:
+    if family and f"{family}s" not in settled:
         reasons.setdefault(family, "The cause's family")
     for name, threads in Counter(name for names in tags.values() for name in names).most_common():
         reasons.setdefault(name, "On a similar thread" if threads == 1 else f"On {threads} similar threads")

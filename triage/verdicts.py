@@ -1,6 +1,7 @@
 """Readers say whether a cause was right, and the asker that it fixed their problem."""
 
 import re
+from html import escape
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -45,7 +46,7 @@ def confirm_fix(*, asker: User, question: Question, cause_id: str) -> Post:
 
 
 def _as_answer(cause: dict[str, Any]) -> str:
-    title = MARKUP.sub(r"\\\g<0>", cause["title"])
+    title = MARKUP.sub(r"\\\g<0>", escape(cause["title"], quote=False))
     source = f"Taught from [this answer]({cause['taught_from']})." if "taught_from" in cause else ""
     parts = [f"The diagnosis fixed it: **{title}**.", cause["explanation"], cause["fix"], source]
     return "\n\n".join(filter(None, parts))

@@ -25,9 +25,9 @@ class TaughtCause(models.Model):
     needs_error = models.BooleanField()
     phrase = models.TextField(blank=True)
 
-    # Derived from the example, and again by any other version of the reader.
+    # The error's key in the index. Derived from the example, and again whenever keys are made differently.
     fingerprint = models.TextField(blank=True)
-    reader_version = models.PositiveIntegerField()
+    reader_version = models.TextField(blank=True)
 
     teacher = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)

@@ -4,6 +4,17 @@ import pastes
 from forum.models import Post, Revision
 from triage.models.teaching import TaughtCause
 from triage.readings import added_to, correction_of, find_error, read_question
+from triage.similar import index
+from triage.similar.profile import keys_of
+
+
+def reader_version() -> str:
+    return f"{pastes.VERSION}-{index.VERSION}"
+
+
+def fingerprint_of(error: pastes.Error | None) -> str:
+    """The index's kind, which also knows a message that is quoted without its class."""
+    return keys_of([], main=error)[0] if error else ""
 
 
 def read_example(example: Post) -> pastes.Reading:
@@ -15,14 +26,13 @@ def anchor(cause: TaughtCause, reading: pastes.Reading) -> None:
     error = reading.error
     cause.example_revision = cause.example.revision
     cause.error = {"type": error.type, "message": error.message} if error else {}
-    cause.fingerprint, cause.reader_version = reading.fingerprint or "", pastes.VERSION
+    cause.fingerprint, cause.reader_version = fingerprint_of(error), reader_version()
 
 
 def current_fingerprint(cause: TaughtCause) -> str:
     """Derives it again, and stores it, if another version of the reader made it."""
-    if cause.reader_version != pastes.VERSION:
-        error = _error_in_example(cause)
-        cause.fingerprint, cause.reader_version = pastes.fingerprint(error) if error else "", pastes.VERSION
+    if cause.reader_version != reader_version():
+        cause.fingerprint, cause.reader_version = fingerprint_of(_error_in_example(cause)), reader_version()
         cause.save(update_fields=["fingerprint", "reader_version"])
     return cause.fingerprint
 

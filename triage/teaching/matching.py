@@ -11,10 +11,10 @@ import pastes
 from forum.models import Post, Question, Visitor
 from forum.permissions import is_moderator
 from triage.causes import Cause, Confidence
-from triage.models import Report
 from triage.models.teaching import ID_PREFIX, TaughtCause
+from triage.similar.profile import MOST_ERRORS
 from triage.teaching import phrases
-from triage.teaching.examples import current_fingerprint
+from triage.teaching.examples import current_fingerprint, fingerprint_of, reader_version
 from triage.titles import error_line
 
 CAUSE_ID = re.compile(rf"{ID_PREFIX}([1-9]\d{{0,17}})", re.ASCII)
@@ -45,38 +45,47 @@ def access_taught(user: Visitor, cause_id: str) -> TaughtCause:
     return cause
 
 
-def taught_causes_for(reading: pastes.Reading) -> list[Taught]:
-    """The most specific first, then the newest. One query, and one more if any cause matches."""
-    possible = Q(needs_error=False) | Q(fingerprint=reading.fingerprint) | ~Q(reader_version=pastes.VERSION)
+def taught_causes_for(reading: pastes.Reading, *, is_explained: bool) -> list[Taught]:
+    """The surest first, then the most specific, then the newest. One query, and one more if any matches.
+
+    The post's other errors count too, with less confidence, unless the one that matters `is_explained`.
+    """
+    others = () if is_explained else reading.errors[-MOST_ERRORS:]
+    errors = {fingerprint_of(error): error for error in (*others, reading.error) if error}
+    possible = Q(needs_error=False) | Q(fingerprint__in=errors) | ~Q(reader_version=reader_version())
     rules = offered_causes().filter(possible).only("needs_error", "phrase", "fingerprint", "reader_version")
-    evidence = {rule.pk: lines for rule in rules if (lines := evidence_for(rule, reading))}
+    evidence = {rule.pk: lines for rule in rules if (lines := _evidence_for(rule, reading.text, errors))}
+
+    def is_sure(cause: TaughtCause) -> bool:
+        return not cause.needs_error or errors.get(cause.fingerprint) is reading.error
+
     causes = list(TaughtCause.objects.filter(pk__in=evidence).select_related("answer"))
-    causes.sort(key=lambda cause: (len(cause.phrase), cause.needs_error, cause.pk), reverse=True)
-    return [worded(cause, evidence[cause.pk]) for cause in causes]
+    causes.sort(
+        key=lambda cause: (is_sure(cause), len(cause.phrase), cause.needs_error, cause.pk), reverse=True
+    )
+    return [worded(cause, evidence[cause.pk], is_sure=is_sure(cause)) for cause in causes]
 
 
-def evidence_for(cause: TaughtCause, reading: pastes.Reading) -> tuple[str, ...]:
+def _evidence_for(cause: TaughtCause, text: str, errors: dict[str, pastes.Error]) -> tuple[str, ...]:
     """Empty unless the post meets every condition."""
-    lines = []
-    if cause.needs_error:
-        if current_fingerprint(cause) != reading.fingerprint:
-            return ()
-        lines.append(error_line(reading.error))
-    if cause.phrase:
-        line = phrases.line_with(cause.phrase, reading.text)
-        if line is None:
-            return ()
-        lines.append(line)
-    return tuple(dict.fromkeys(lines))
+    stated = error_line(errors.get(current_fingerprint(cause))) if cause.needs_error else ""
+    if cause.needs_error and not stated:
+        return ()
+    if not cause.phrase:
+        return (stated,)
+    line = phrases.line_with(cause.phrase, text)
+    if line is None:
+        return ()
+    return (line,) if stated in line else (stated, line)
 
 
-def worded(cause: TaughtCause, evidence: tuple[str, ...]) -> Taught:
+def worded(cause: TaughtCause, evidence: tuple[str, ...], *, is_sure: bool = True) -> Taught:
     # The path has no slug, which would be a copy of the thread's title.
     thread = reverse("question", args=[cause.answer.question_id])
     return Taught(
         id=cause.cause_id,
         family=cause.family,
-        confidence=Confidence.HIGH,
+        confidence=Confidence.HIGH if is_sure else Confidence.MEDIUM,
         title=cause.title,
         explanation=cause.explanation,
         fix=cause.fix,
@@ -89,8 +98,11 @@ def questions_matching(cause: TaughtCause) -> list[int]:
     """Of every question, listed or not. A phrase with no error to narrow it down reads them all."""
     questions = Question.objects.all()
     if cause.needs_error:
-        reports = Report.objects.filter(post__kind=Post.Kind.QUESTION, fingerprint=current_fingerprint(cause))
-        questions = questions.filter(pk__in=reports.values("post__question"))
+        key = current_fingerprint(cause)
+        unexplained = Q(index_entry__cause="") | Q(index_entry__cause__startswith=ID_PREFIX)
+        questions = questions.filter(
+            Q(index_entry__error_keys__0=key) | unexplained, index_entry__error_keys__contains=[key]
+        )
     if not cause.phrase:
         return list(questions.values_list("pk", flat=True))
     pattern = phrases.pattern(cause.phrase)

@@ -15,7 +15,7 @@ from forum.models import Event, Post, Revision, User
 from triage.analysis import mark_pending
 from triage.models import Correction, Report
 from triage.models.teaching import ID_PREFIX, TaughtCause
-from triage.teaching.examples import anchor, read_example
+from triage.teaching.examples import anchor, fingerprint_of, read_example
 from triage.teaching.matching import questions_matching
 
 CHANGES_WHAT_IS_SEEN = {
@@ -63,10 +63,10 @@ def erase_from_causes(*, post: Post, eraser: Eraser, **kwargs: Any) -> None:
         eraser.rows(row, "title", "explanation", "fix", "phrase", "error")
         cause.refresh_from_db()
         reading = read_example(cause.example)
-        if reading.fingerprint == cause.fingerprint:
+        if fingerprint_of(reading.error) == cause.fingerprint:
             anchor(cause, reading)  # the revision that it hung on may be blank now
         else:
-            cause.reader_version = 0
+            cause.reader_version = ""
         cause.save(update_fields=["example_revision", "error", "fingerprint", "reader_version"])
         _erase_from_fixes(cause, eraser)
         _withdraw(cause)

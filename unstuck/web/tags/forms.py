@@ -1,10 +1,10 @@
 from django import forms
 from django.core.exceptions import ValidationError
 
-from forum import limits
 from forum.actions.tag_names import LONGEST_DESCRIPTION
 from forum.tags import split_tags
 from unstuck.web.forms import Text
+from unstuck.web.moderation.forms import ReasonForm
 from unstuck.web.tags.widgets import TagsInput
 
 LONGEST_LIST = 5000  # an imported thread may have any number of tags
@@ -14,10 +14,6 @@ class Names(Text):
     def __init__(self, *, label: str, required: bool = False) -> None:
         super().__init__(limit=LONGEST_LIST, label=label, required=required)
         self.widget = TagsInput()
-
-
-class ReasonForm(forms.Form):
-    reason = Text(limit=limits.REASON, required=False, placeholder="Optional, for the audit log")
 
 
 class RetagForm(ReasonForm):
@@ -45,8 +41,8 @@ class QuestionIds(forms.Field):
 
 class BulkRetagForm(ReasonForm):
     questions = QuestionIds(error_messages={"required": "Tick at least one thread."})
-    add = Names(label="Add")
-    remove = Names(label="Remove")
+    add = Names(label="Add tags")
+    remove = Names(label="Remove tags")
 
     field_order = ["add", "remove", "reason"]
 
@@ -71,7 +67,3 @@ class SynonymForm(ReasonForm):
 
 class MergeForm(ReasonForm):
     into = Names(label="Merge into", required=True)
-
-
-class SeparateForm(ReasonForm):
-    undo_merge = forms.BooleanField(required=False)

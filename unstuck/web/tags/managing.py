@@ -17,6 +17,7 @@ from forum.synonyms import access_tag, undoable_merges
 from forum.tag_directory import summary_of
 from forum.tags import tagged
 from unstuck.web.lists import listing
+from unstuck.web.moderation.forms import reason_in
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 from unstuck.web.tags import forms
 
@@ -79,12 +80,12 @@ def merge(request: MemberRequest, tag_name: str) -> HttpResponse:
 @moderator_page
 def separate(request: MemberRequest, tag_name: str) -> HttpResponse:
     target = access_tag(tag_name)
-    form = forms.SeparateForm(request.POST)
+    undo = "undo_merge" in request.POST
     with refusal_as_message(request):
-        if not form.is_valid():
-            raise ValidationError(list(form.errors["reason"]))
-        tag = tag_names.separate_synonym(actor=request.user, name=tag_name, **form.cleaned_data)
-        undone = "The merge is undone. " if form.cleaned_data["undo_merge"] else ""
+        tag = tag_names.separate_synonym(
+            actor=request.user, name=tag_name, undo_merge=undo, reason=reason_in(request)
+        )
+        undone = "The merge is undone. " if undo else ""
         messages.success(request, f"{undone}“{tag}” is a tag of its own now.")
     return redirect("manage_tag", target.name)
 

@@ -21,8 +21,8 @@ from triage.teaching.actions import Lesson, apply_lesson, edit_cause, retire_cau
 from triage.teaching.drafting import draft_lesson
 from triage.teaching.matching import access_taught, questions_matching
 from unstuck.web.lists import listing, page_start
+from unstuck.web.moderation.forms import reason_in
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
-from unstuck.web.tags.forms import ReasonForm
 from unstuck.web.teaching.forms import LessonForm
 
 PAGE_SIZE = 50
@@ -68,11 +68,8 @@ def edit(request: MemberRequest, cause_id: str) -> HttpResponse:
 @moderator_page
 def retire(request: MemberRequest, cause_id: str, retired: bool) -> HttpResponse:
     cause = access_taught(request.user, cause_id)
-    form = ReasonForm(request.POST)
-    if form.is_valid():
-        retire_cause(actor=request.user, cause=cause, retired=retired, **form.cleaned_data)
-    else:
-        messages.error(request, form.errors["reason"][0])
+    with refusal_as_message(request):
+        retire_cause(actor=request.user, cause=cause, retired=retired, reason=reason_in(request))
     return redirect(cause)
 
 

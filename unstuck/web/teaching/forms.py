@@ -3,7 +3,7 @@ from django import forms
 from triage.causes import FAMILIES
 from triage.teaching.actions import LONGEST_PHRASE, LONGEST_TEXT, LONGEST_TITLE, Lesson
 from unstuck.web.forms import Text
-from unstuck.web.tags.forms import ReasonForm
+from unstuck.web.moderation.forms import ReasonForm
 
 
 class LessonForm(ReasonForm):
