@@ -7,9 +7,9 @@ from forum.models.flags import Flag
 
 
 def flagged_posts() -> QuerySet[Post]:
-    """Each has its waiting flags in `waiting`."""
+    """The `flags` of each are only those that are waiting."""
     waiting = Flag.objects.filter(outcome="")
-    flags = Prefetch("flags", waiting.select_related("flagger").order_by("pk"), to_attr="waiting")
+    flags = Prefetch("flags", waiting.select_related("flagger").order_by("pk"))
     posts = Post.objects.filter(pk__in=waiting.values("post")).select_related("author", "question")
     return posts.defer("body_html").prefetch_related(flags)
 

@@ -30,7 +30,7 @@ class FlagOutput(FlagInput):
 
 class FlaggedPost(PostState):
     body = serializers.CharField()
-    flags = FlagOutput(source="waiting", many=True)
+    flags = FlagOutput(many=True)
 
 
 class ResolutionInput(ActionInput):

@@ -36,7 +36,7 @@ def flag(request: MemberRequest, post_id: int) -> HttpResponse:
 @moderator_page
 def queue(request: HttpRequest) -> HttpResponse:
     posts, next_after = newest_page(request, flagged_posts())
-    cases = [(post, {flag.kind for flag in post.waiting}) for post in posts]
+    cases = [(post, {flag.kind for flag in post.flags.all()}) for post in posts]
     return render(request, "moderation/flags.html", {"cases": cases, "next_after": next_after})
 
 

@@ -74,7 +74,7 @@ def purge(request: MemberRequest, post_id: int) -> HttpResponse:
 
     def act(secret: str, reason: str) -> HttpResponse:
         count = purge_secret(actor=request.user, post=post, secret=secret, reason=reason)
-        request.session.update(request.session.load())  # type: ignore[attr-defined]  # or its old drafts return
+        request.session.update(request.session.load())  # or saving it brings its old drafts back
         messages.success(request, f"Erased from {count} post{pluralize(count)}. {REVOKE_IT}")
         return redirect(access_post(request.user, post_id))  # the old title would put it in the address
 
