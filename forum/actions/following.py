@@ -1,5 +1,7 @@
 """Following threads and tags. These choices are private, so they record no event."""
 
+from typing import Any
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -40,5 +42,5 @@ def _locked(subject: Question | Tag) -> Question | Tag:
     return tags_named([subject.name])[subject.name]
 
 
-def _place(subject: Question | Tag) -> dict[str, int]:
+def _place(subject: Question | Tag) -> dict[str, Any]:
     return {"tag_id": subject.pk} if isinstance(subject, Tag) else {"question_id": subject.thread_id}

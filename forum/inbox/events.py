@@ -38,8 +38,9 @@ def act_on(event: Event) -> None:
 
 
 def _touched_by(event: Event) -> Q:
-    if event.question_id is None:
-        return Q()  # it befell a member, whose posts may be anywhere
-    named = Question.objects.filter(pk__in=[event.question_id, event.details.get("into")])
+    if event.question_id is None:  # it befell a member
+        named = Question.objects.filter(posts__author=event.details.get("user", event.actor_id))
+    else:
+        named = Question.objects.filter(pk__in=[event.question_id, event.details.get("into")])
     questions = list(questions_of(*(each.thread_id for each in named)).values_list("pk", flat=True))
     return Q(post__question__in=questions) | Q(other__in=questions)

@@ -1,6 +1,5 @@
 """Reads who follows what. A thread's followers are those of any question in it, so merges move nothing."""
 
-
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 

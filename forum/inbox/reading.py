@@ -13,6 +13,7 @@ from forum.models.notifications import Notification, Preference
 
 Kind = Notification.Kind
 UNREAD = Q(in_inbox=True, read_at=None)
+LOCKED_AT_ONCE = 100  # asking a question waits for its author's lock
 
 
 def standing() -> QuerySet[Notification]:
@@ -46,8 +47,11 @@ def preferences_of(user: User) -> list[Preference]:
 
 def recount(user_ids: Collection[int]) -> None:
     """Sets `User.unread`. It never waits for one member while it holds another, so it cannot deadlock."""
-    for busy in set(user_ids) - _recount(user_ids, skip_locked=True):
-        _recount([busy], skip_locked=False)
+    ids = list(user_ids)
+    for start in range(0, len(ids), LOCKED_AT_ONCE):
+        batch = ids[start : start + LOCKED_AT_ONCE]
+        for busy in set(batch) - _recount(batch, skip_locked=True):
+            _recount([busy], skip_locked=False)
 
 
 @transaction.atomic

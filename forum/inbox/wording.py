@@ -1,9 +1,12 @@
 """A notification in words, the same in the inbox, the API and mail. Its thread's title follows it."""
 
+from django.utils.text import Truncator
+
 from forum.models import User
 from forum.models.notifications import Notification
 
 Kind = Notification.Kind
+OTHER_TITLE_LENGTH = 60
 
 
 def sender_of(notification: Notification) -> User | None:
@@ -12,7 +15,8 @@ def sender_of(notification: Notification) -> User | None:
 
 
 def sentence_for(notification: Notification) -> str:
-    post, other = notification.post, notification.other
+    post = notification.post
+    other = notification.other and Truncator(notification.other.title).chars(OTHER_TITLE_LENGTH)
     who = sender_of(notification) or "Someone"
     asked_it = post.question.author_id == notification.user_id
     match notification.kind:
@@ -25,7 +29,7 @@ def sentence_for(notification: Notification) -> str:
         case Kind.ACCEPTED:
             return f"{who} accepted {'your' if post.author_id == notification.user_id else 'an'} answer"
         case Kind.MERGE if other:
-            return f"{who} merged your question into “{other.title}”"
+            return f"{who} merged your question into “{other}”"
         case Kind.MERGE:
             return f"{who} undid the merge of your question"
         case Kind.SOLVED:

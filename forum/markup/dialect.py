@@ -8,7 +8,6 @@ import re
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
-from markdown.blockparser import BlockParser
 from markdown.blockprocessors import BlockProcessor, ReferenceProcessor
 from markdown.extensions import Extension
 from markdown.inlinepatterns import (
@@ -100,15 +99,14 @@ class LinkDefinitions(ReferenceProcessor):
 class Slots(BlockProcessor):
     """Turns a line of `marker` and a number into an empty element, which no post can write by itself."""
 
-    def __init__(self, parser: BlockParser, marker: str) -> None:
-        super().__init__(parser)
-        self.line = re.compile(rf"\s*{marker}(\d+)\s*")
+    marker: str  # the engine sets a new one for each post
 
     def test(self, parent: Element, block: str) -> bool:
-        return bool(self.line.fullmatch(block))
+        line = block.strip()
+        return line.startswith(self.marker) and line.removeprefix(self.marker).isdecimal()
 
     def run(self, parent: Element, blocks: list[str]) -> None:
-        SubElement(parent, "div", {"data-slot": self.line.sub(r"\1", blocks.pop(0))})
+        SubElement(parent, "div", {"data-slot": blocks.pop(0).strip().removeprefix(self.marker)})
 
 
 class LowerHeadings(Treeprocessor):
@@ -118,14 +116,10 @@ class LowerHeadings(Treeprocessor):
 
 
 class Dialect(Extension):
-    def __init__(self, marker: str) -> None:
-        super().__init__()
-        self.marker = marker
-
     def extendMarkdown(self, md: Markdown) -> None:
         md.preprocessors.deregister("html_block")
         md.preprocessors.register(Layout(md), "layout", 22)  # after fences are set aside
-        md.parser.blockprocessors.register(Slots(md.parser, self.marker), "slots", 85)
+        md.parser.blockprocessors.register(Slots(md.parser), "slots", 85)
         md.parser.blockprocessors.register(LinkDefinitions(md.parser), "reference", 15)
         md.inlinePatterns.deregister("html")
         md.inlinePatterns.register(Literal(WINDOWS_PATH, md), "windows_path", 185)  # before escapes

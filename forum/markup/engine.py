@@ -9,7 +9,9 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from types import FrameType
+from typing import cast
 
 import nh3
 import pygments
@@ -18,7 +20,7 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 from pygments.util import ClassNotFound
 
-from forum.markup.dialect import Dialect
+from forum.markup.dialect import Dialect, Slots
 
 # Processor time, so that a busy machine renders a post just as an idle one does.
 PROSE_SECONDS = 0.5
@@ -70,10 +72,18 @@ class Overspent(BaseException):
 
 
 def convert(source: str, marker: str) -> str | None:
+    markdown = _markdown().reset()
+    cast(Slots, markdown.parser.blockprocessors["slots"]).marker = marker
     with suppress(Overspent, RecursionError), _budget(PROSE_SECONDS):
-        markdown = Markdown(extensions=[*EXTENSIONS, Dialect(marker)], extension_configs=EXTENSION_OPTIONS)
         return SANITISER.clean(markdown.convert(source))
+    _markdown.cache_clear()  # stopped halfway, it holds state that a reset does not reach
     return None
+
+
+@cache
+def _markdown() -> Markdown:
+    """Setting one up costs as much as converting a post."""
+    return Markdown(extensions=[*EXTENSIONS, Dialect()], extension_configs=EXTENSION_OPTIONS)
 
 
 def highlight_all(snippets: list[tuple[str, str]]) -> list[str | None]:

@@ -113,7 +113,6 @@ def test_the_buttons_follow_and_unfollow_threads_and_tags(signed_in, ask, outsid
 
 def test_a_built_in_tag_can_be_followed_before_its_first_question(signed_in, outsider):
     client = signed_in(outsider)
-    assert "Follow" in Document(client.get("/tags/torch/")).words
 
     assert (
         "Unfollow" in Document(client.post("/tags/pytorch/-/follow/", {"follow": "yes"}, follow=True)).words

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from forum.actions.accepting import accept_answer, unaccept_answer
 from forum.actions.editing import delete_post, edit_post, hide_post, restore_post
 from forum.actions.following import follow, unfollow
+from forum.actions.leaving import leave_forum
 from forum.actions.merging import merge_questions, unmerge_question
 from forum.actions.notifications import set_preference
 from forum.actions.posting import post_answer, post_comment
@@ -104,6 +105,12 @@ def test_removed_spam_vanishes_and_restored_spam_returns(heard, answer, asker, h
     assert heard(asker) == [ANSWERED]
 
 
+def test_posts_erased_with_an_account_vanish(heard, answer, asker, helper):
+    assert heard(asker) == [ANSWERED]
+    leave_forum(user=helper, erase_posts=True)
+    assert heard(asker) == []
+
+
 def test_a_merge_joins_followers_and_undoing_it_parts_them(heard, ask, question, helper, outsider, moderator):
     duplicate = ask(author=outsider, title="The same")
     follows = list(Follow.objects.values())
@@ -168,7 +175,7 @@ def test_a_deleted_thread_takes_its_notifications_along(heard, ask, torch, asker
     assert heard(outsider) == []
 
 
-def test_a_thousand_followers_cost_posting_and_telling_no_more_queries(
+def test_a_thousand_followers_cost_posting_nothing_and_are_told_in_batches(
     notify, crowd, question, answer, helper
 ):
     def queries():
@@ -179,9 +186,11 @@ def test_a_thousand_followers_cost_posting_and_telling_no_more_queries(
             notify()
         return len(posting), len(telling)
 
-    alone = queries()
+    posting_alone, _ = queries()
     people = crowd(999)
     Follow.objects.bulk_create(Follow(user=user, question=question) for user in people)
 
-    assert queries() == alone
+    posting, telling = queries()
+    assert posting == posting_alone
+    assert telling < 100
     assert Notification.objects.filter(user__in=people, user__unread=1).count() == 999

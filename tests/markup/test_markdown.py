@@ -145,3 +145,11 @@ def test_a_post_cannot_forge_the_place_of_a_block():
 
     assert document.raw == "once"
     assert '<div data-slot="0"></div>' in document.text
+
+
+def test_one_post_leaves_nothing_behind_for_the_next():
+    text = "See [docs] and this:\n\n- one\n\n> quoted"
+    first = render_post(text)
+    render_post("[docs]: https://example.org\n\n<details>\n\n- open\n\n  > deep\n\n  ```python\n  x = 1")
+
+    assert render_post(text) == first
