@@ -116,7 +116,8 @@ class Tags(GenericAPIView[Any]):
     )
     def get(self, request: Request) -> Response:
         part = validated(TagFilter(data=request.query_params))["q"]
-        page = self.paginate_queryset(find_tags(part, with_unused=is_moderator(request.user)))
+        counts: Any = find_tags(part, with_unused=is_moderator(request.user))  # DRF pages lists too
+        page: list[tuple[str, int]] | None = self.paginate_queryset(counts)
         return self.get_paginated_response(TagOutput(summarise(page or []), many=True).data)
 
 
