@@ -3,16 +3,19 @@
 from typing import Any
 
 from celery import shared_task
+from django.db.models import Q
 
 from forum.access import listed_questions
 from forum.errands import NotYet, leave_errand, run_errands
+from forum.inbox.follows import hearing_members
 from forum.inbox.telling import Reason, tell
 from forum.models import Event, User
 from forum.models.notifications import Notification
-from triage.models import Report, Resemblance
+from forum.models.questions import SOLVED
+from triage.models import Report
 from triage.reports import findings_for
-
-MOST_MATCHES = 200  # well over a page, since imported threads take places too and have nobody to tell
+from triage.similar.candidates import in_threads
+from triage.similar.ranking import Search
 
 
 def on_event_recorded(*, event: Event, **kwargs: Any) -> None:
@@ -36,12 +39,12 @@ def _tell_askers(acceptance: Event) -> None:
     findings = findings_for(solved)
     if findings.status == Report.Status.PENDING:
         raise NotYet
-    aware = {solved.author_id, answer.author_id}
+    # Only among threads with someone to tell, or imported ones would take all the candidates' places.
+    askers = hearing_members().exclude(pk__in=[solved.author_id, answer.author_id])
+    waiting = Search(findings.search.profile, within=in_threads(~SOLVED & Q(author__in=askers)))
     reasons = [
         Reason(match.question.author_id, Notification.Kind.SOLVED, solved.opening, match.question.pk)
-        for match in findings.search.matches(limit=MOST_MATCHES, solved=False)
-        if match.strength != Resemblance.Strength.WEAK
-        and match.question.author_id
-        and match.question.author_id not in aware
+        for match in waiting.close_matches()
+        if match.question.author_id
     ]
     tell(acceptance, reasons)

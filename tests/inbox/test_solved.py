@@ -5,8 +5,10 @@ from forum.actions.accepting import accept_answer, unaccept_answer
 from forum.actions.editing import delete_post
 from forum.actions.following import follow
 from forum.actions.posting import post_answer
+from forum.models import User
 from forum.models.notifications import Errand
 from tests import texts
+from triage.similar import candidates
 
 SOLVED = "A thread like your “Mine fails too” was solved"
 
@@ -38,6 +40,18 @@ def test_unlike_solved_and_deleted_threads_are_passed_over(
     work()
 
     assert heard(outsider) == ["helper answered your question"]
+
+
+def test_imported_threads_do_not_crowd_members_out(heard, work, monkeypatch, ask, solve, waiting, outsider):
+    for places in ("BY_WORDS", "BY_MARK", "BY_MEANING"):
+        monkeypatch.setattr(candidates, places, 2)
+    stranger = User.objects.create_user("stranger", kind=User.Kind.IMPORTED)
+    for _ in range(3):
+        ask(author=stranger)
+    solve(ask())
+    work()
+
+    assert heard(outsider) == [SOLVED]
 
 
 def test_an_acceptance_that_is_taken_back_in_time_tells_nobody(heard, work, waiting, answer, asker, outsider):
