@@ -9,7 +9,7 @@ from forum.actions.merging import merge_questions, merge_several, unmerge_questi
 from forum.actions.posting import post_answer, post_comment
 from forum.actions.samples import remove_samples
 from forum.actions.voting import cast_vote
-from forum.lists import answered_by, solved_by
+from forum.lists import Tab, answered_by, questions_in, read_page, solved_by
 from forum.merge_preview import preview_merge, preview_several
 from forum.models import Event, Post, Question, User
 from forum.models.sources import SAMPLES
@@ -217,6 +217,17 @@ def test_the_targets_state_governs_its_duplicates(state, duplicate, target, help
 
     unmerge(duplicate)
     assert post_answer(author=helper, question=duplicate, body="In time.").question == duplicate
+
+
+def test_lists_count_a_duplicates_answers_and_votes(duplicate, target, third, helper, merge):
+    post_answer(author=helper, question=duplicate, body="Try this.")
+    cast_vote(voter=helper, post=duplicate.opening, value=1)
+
+    merge(duplicate, target)
+
+    rows = read_page(questions_in(Tab.NEWEST)).rows
+    assert [(row.question, row.answers, row.score) for row in rows] == [(third, 0, 0), (target, 1, 1)]
+    assert list(questions_in(Tab.UNANSWERED)) == [third]
 
 
 def test_a_merge_neither_adds_to_nor_takes_from_a_members_solved_count(

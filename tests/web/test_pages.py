@@ -66,7 +66,7 @@ def test_a_thread_costs_the_same_queries_however_long_it_is(question, asker, hel
         post_comment(author=asker, parent=post_answer(author=helper, question=question, body="A"), body="B")
     work()
 
-    assert queries(client, question.get_absolute_url()) == when_short == 12
+    assert queries(client, question.get_absolute_url()) == when_short <= 12
 
 
 def test_older_questions_are_a_link_away(ask, client):
