@@ -1,9 +1,13 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import connection
 from django.utils import timezone
 
 from forum.actions.editing import delete_post, edit_post
-from forum.actions.merging import merge_questions, unmerge_question
+from forum.actions.merging import merge_questions, merge_several, unmerge_question
 from forum.actions.posting import post_answer
 from forum.models import Event, Question, User
 from forum.models.users import FOR_GOOD
@@ -18,7 +22,7 @@ from triage.duplicates.actions import (
     suggest_duplicate,
     unmerge_duplicates,
 )
-from triage.duplicates.decided import standing_merges
+from triage.duplicates.decided import standing_merges, standing_rejections
 from triage.duplicates.groups import read_groups, read_members
 from triage.duplicates.links import Place
 from triage.duplicates.pairs import read_queue
@@ -210,6 +214,19 @@ def test_the_second_moderator_is_told_and_changes_nothing(threads, moderator, ad
     assert not Event.objects.filter(actor=moderator)
 
 
+def test_an_overruled_rejection_rests_until_the_merge_is_undone(threads, moderator):
+    a, b, c, *_ = threads
+    reject_duplicates(actor=moderator, questions=[b], target=c)
+    merge_several(actor=moderator, duplicates=[b, c], target=a)
+
+    assert not standing_rejections()
+    with pytest.raises(ValidationError, match="not being kept apart"):
+        reopen_duplicates(actor=moderator, questions=[b], target=a)
+
+    unmerge_question(actor=moderator, duplicate=c)
+    assert [(each.question, each.other) for each in standing_rejections()] == [(c, a), (c, b)]
+
+
 def test_an_old_undo_leaves_a_newer_merge_alone(threads, moderator, admin):
     a, b, c, *_ = threads
     merge_duplicates(actor=moderator, questions=[b], target=a)
@@ -271,3 +288,26 @@ def test_a_rejected_pair_is_not_merged_by_way_of_a_third_thread(threads, moderat
 
     with pytest.raises(ValidationError, match=f"#{c.pk} and #{b.pk}"):
         merge_duplicates(actor=moderator, questions=[b, c], target=a)
+
+
+@pytest.mark.slow
+@pytest.mark.django_db(transaction=True)
+def test_of_a_merge_and_a_rejection_at_once_only_one_holds(ask, moderator, admin):
+    start = threading.Barrier(2)
+
+    def decide(decision, actor, question, target):
+        start.wait()
+        try:
+            DECISIONS[decision](actor=actor, questions=[question], target=target)
+        finally:
+            connection.close()
+
+    for number in range(3):
+        a, b = ask("It fails.", title=f"A{number}"), ask("It fails.", title=f"B{number}")
+        with ThreadPoolExecutor(2) as pool:
+            attempts = [
+                pool.submit(decide, "merge", moderator, a, b),
+                pool.submit(decide, "reject", admin, b, a),
+            ]
+        assert {type(attempt.exception()) for attempt in attempts} == {ValidationError, type(None)}
+    assert standing_merges().count() + standing_rejections().count() == 3

@@ -33,6 +33,14 @@ def pair(ask, solve, work):
     return duplicate, target
 
 
+@pytest.fixture
+def bare_pair(ask):
+    """The same without the cost of triage."""
+    target, duplicate = ask("It fails.", title="One"), ask("It fails.", title="Two")
+    resemble(duplicate, target)
+    return duplicate, target
+
+
 def press(client, response, key, **typed):
     """Does what a browser without scripts does with the button or link that has this key."""
     fields = {}
@@ -104,8 +112,8 @@ def test_deciding_after_a_skip_goes_on_from_there_and_undo_brings_the_pair_back(
 
 
 @pytest.mark.parametrize("key", "MSR")
-def test_a_stale_page_says_who_acted_first(client, pair, admin, key):
-    duplicate, target = pair
+def test_a_stale_page_says_who_acted_first(client, bare_pair, admin, key):
+    duplicate, target = bare_pair
     page = client.get(QUEUE)
     merge_questions(actor=admin, duplicate=target, target=duplicate)
 
@@ -115,7 +123,7 @@ def test_a_stale_page_says_who_acted_first(client, pair, admin, key):
     assert "Undo" not in words
 
 
-def test_a_reason_that_is_too_long_is_given_back(client, pair):
+def test_a_reason_that_is_too_long_is_given_back(client, bare_pair):
     reason = "x" * (limits.REASON + 1)
     refused = press(client, client.get(QUEUE), "M", reason=reason)
 
@@ -124,8 +132,9 @@ def test_a_reason_that_is_too_long_is_given_back(client, pair):
 
 
 @pytest.mark.parametrize("wrong", ["", "x", "9" * 30, "\0"])
-def test_a_bad_decision_changes_nothing_and_stays_on_this_site(client, pair, wrong):
-    for fields in [{"questions": wrong, "target": pair[1].pk}, {"questions": pair[0].pk, "target": wrong}]:
+def test_a_bad_decision_changes_nothing_and_stays_on_this_site(client, bare_pair, wrong):
+    duplicate, target = bare_pair
+    for fields in [{"questions": wrong, "target": target.pk}, {"questions": duplicate.pk, "target": wrong}]:
         assert client.post(f"{QUEUE}merge/", fields | {"next": "//example.org/"}).url == QUEUE
     assert merges() == {}
 

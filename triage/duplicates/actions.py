@@ -97,10 +97,10 @@ def reopen_duplicates(
     """Locks the threads. Takes back whatever keeps each apart from the target."""
     questions, target = _lock(actor, questions, target)
     for question in questions:
-        ours, theirs = questions_of(question.thread_id), questions_of(target.thread_id)
-        removed, _ = Rejection.objects.filter(question__in=ours, other__in=theirs).delete()
-        if not removed:
+        if not rejections_among([question.thread_id, target.thread_id]):
             raise ValidationError(f"#{question.pk} and #{target.pk} are not being kept apart.")
+        ours, theirs = questions_of(question.thread_id), questions_of(target.thread_id)
+        Rejection.objects.filter(question__in=ours, other__in=theirs).delete()
         Rejection.objects.filter(question__in=theirs, other__in=ours).delete()
         record(
             Event.Kind.DUPLICATE_REOPENED, actor=actor, post=question.opening, reason=reason, other=target.pk

@@ -3,6 +3,7 @@
 from django.db.models import F, QuerySet
 
 from forum.models import Event
+from triage.duplicates.rejections import thread_at
 from triage.models.duplicates import Rejection
 
 
@@ -13,6 +14,7 @@ def standing_merges() -> QuerySet[Event]:
 
 
 def standing_rejections() -> QuerySet[Rejection]:
-    """Each pair once."""
+    """Each pair once, less those that a moderator has merged all the same."""
     rejections = Rejection.objects.filter(question__gt=F("other"))
+    rejections = rejections.alias(thread=thread_at("question__")).exclude(thread=thread_at("other__"))
     return rejections.select_related("question", "other", "moderator").order_by("-pk")

@@ -8,9 +8,13 @@ from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, QuerySet
 
 from forum.access import listed_questions
+from forum.models import Post
 from triage.duplicates.rejections import rejections_among
 from triage.duplicates.summaries import Summary, summarise
 from triage.models import IndexEntry, Report
+from triage.models.duplicates import Rejection
+
+Key = tuple[str, str]  # a fingerprint and a cause
 
 
 @dataclass(frozen=True)
@@ -41,9 +45,9 @@ def read_groups(*, start: int = 0, size: int) -> GroupPage:
     counted = _entries().values("fingerprint", "cause").annotate(size=Count("*")).filter(size__gt=1)
     ranked = counted.annotate(ids=ArrayAgg("question")).order_by("-size", "fingerprint", "cause")
     found = list(ranked.values_list("fingerprint", "cause", "ids")[start : start + size + 1])
-    rejected = rejections_among([pk for _, _, ids in found[:size] for pk in ids])
-    undecided = {(fingerprint, cause): _undecided(ids, rejected) for fingerprint, cause, ids in found[:size]}
-    groups = _describe({key: ids for key, ids in undecided.items() if ids})
+    members = {(fingerprint, cause): ids for fingerprint, cause, ids in found[:size]}
+    settled = _settled(members)
+    groups = _describe({key: ids for key, ids in members.items() if key not in settled})
     return GroupPage(groups, start + size if len(found) > size else None)
 
 
@@ -54,7 +58,7 @@ def read_members(fingerprint: str, cause: str, *, target_id: int | None = None) 
     summaries = summarise(_undecided(ids, rejected))
     if not summaries:
         return None
-    (group,) = _describe({(fingerprint, cause): set(summaries)})
+    (group,) = _describe({(fingerprint, cause): ids})
     target = summaries.pop(target_id if target_id in summaries else next(iter(summaries)))
     candidates = [summary for pk, summary in summaries.items() if (pk, target.question.pk) not in rejected]
     return Members(group, target, candidates, rejected=len(ids) - 1 - len(candidates))
@@ -64,6 +68,14 @@ def _entries() -> QuerySet[IndexEntry]:
     return IndexEntry.objects.filter(question__in=listed_questions()).exclude(fingerprint="")
 
 
+def _settled(members: dict[Key, list[int]]) -> set[Key]:
+    """The groups in which every pair is rejected. That takes a row for each, which rules out the large."""
+    rows = Rejection.objects.count()
+    small = {key: ids for key, ids in members.items() if len(ids) * (len(ids) - 1) <= rows}
+    rejected = rejections_among([pk for ids in small.values() for pk in ids])
+    return {key for key, ids in small.items() if not _undecided(ids, rejected)}
+
+
 def _undecided(thread_ids: Collection[int], rejected: Iterable[tuple[int, int]]) -> set[int]:
     """Those that may yet be the duplicate of another of them."""
     members = set(thread_ids)
@@ -71,10 +83,11 @@ def _undecided(thread_ids: Collection[int], rejected: Iterable[tuple[int, int]])
     return {member for member in members if apart_from[member] < len(members) - 1}
 
 
-def _describe(members: dict[tuple[str, str], set[int]]) -> list[Group]:
+def _describe(members: dict[Key, list[int]]) -> list[Group]:
     newest = [max(ids) for ids in members.values()]
-    reports = Report.objects.filter(post__question__in=newest, post__kind="question")
-    found = {pk: rest for pk, *rest in reports.values_list("post__question", "error_line", "data__causes")}
+    reports = Report.objects.filter(post__question__in=newest, post__kind=Post.Kind.QUESTION)
+    rows = reports.values_list("post__question", "error_line", "data__causes")
+    found = {pk: (error_line, causes) for pk, error_line, causes in rows}
     groups = []
     for (fingerprint, cause), ids in members.items():
         error_line, causes = found[max(ids)]

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Coalesce, Now
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Now
 
 from forum.models import Question
+from triage.duplicates.rejections import thread_at
 from triage.models import Resemblance
 from triage.models.duplicates import Rejection, Suggestion
 
@@ -85,20 +86,17 @@ def _batch(origin: Origin, after: Place | None) -> list[Link]:
 
 
 def _undecided(origin: Origin) -> QuerySet[Any]:
-    """Decided rows pile up at the head of the queue, so the database passes over the plain cases.
-
-    What is left, such as a rejection from before a merge, is for the reader of the pair to see.
-    """
+    """Decided rows pile up at the head of the queue, so it is the database that passes over them."""
     rows: QuerySet[Any]
     if origin == Origin.MEMBER:
-        rows = suggestions().annotate(rank=Value(0.0), one=_thread("question__"), two=_thread("other__"))
+        rows = suggestions().annotate(rank=Value(0.0), one=thread_at("question__"), two=thread_at("other__"))
     elif origin == Origin.IMPORT:
-        rows = import_marks().annotate(rank=Value(0.0), one=_thread(""), two=_thread("duplicate_of__"))
+        rows = import_marks().annotate(rank=Value(0.0), one=thread_at(""), two=thread_at("duplicate_of__"))
     else:
-        rows = resemblances().annotate(rank=F("score"), one=_thread("question__"), two=_thread("other__"))
-    rejected = Rejection.objects.filter(question=OuterRef("one"), other=OuterRef("two"))
-    return rows.exclude(one=F("two")).exclude(Exists(rejected))
-
-
-def _thread(path: str) -> Coalesce:
-    return Coalesce(f"{path}merged_root", f"{path}pk", output_field=BigIntegerField())
+        rows = resemblances().annotate(rank=F("score"), one=thread_at("question__"), two=thread_at("other__"))
+    rejected = Rejection.objects.alias(thread=thread_at("other__")).filter(thread=OuterRef("two"))
+    return rows.exclude(one=F("two")).filter(
+        # Two conditions: joined by OR, they could use no index.
+        ~Exists(rejected.filter(question=OuterRef("one"))),
+        ~Exists(rejected.filter(question__merged_root=OuterRef("one"))),
+    )

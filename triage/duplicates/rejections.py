@@ -2,13 +2,21 @@
 
 from collections.abc import Collection
 
+from django.db.models import BigIntegerField
+from django.db.models.functions import Coalesce
+
 from forum.models import Question
 from triage.models.duplicates import Rejection
 
 
+def thread_at(path: str) -> Coalesce:
+    """`thread_id` in a query, of the question at a path such as `other__`."""
+    return Coalesce(f"{path}merged_root", f"{path}pk", output_field=BigIntegerField())
+
+
 def threads_by_question(thread_ids: Collection[int]) -> dict[int, int]:
     """These threads' own questions and all that are merged into them, each with its thread."""
-    merged = Question.objects.filter(merged_root__in=thread_ids).values_list("pk", "merged_root")
+    merged = Question.objects.filter(merged_root__in=thread_ids).values_list("pk", thread_at(""))
     return {thread_id: thread_id for thread_id in thread_ids} | dict(merged)
 
 

@@ -5,9 +5,9 @@ from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
 from triage.trends.periods import Period
-from triage.trends.scope import IN_SCOPE, QUESTIONS, RELEASES, Scope
+from triage.trends.scope import IN_SCOPE, OF_THREAD, QUESTIONS, RELEASES, Scope
 
-MOST_PARTS = 15
+MOST_PARTS = 50
 
 FIGURES = """
     count(*), count(*) FILTER (WHERE solved), count(*) FILTER (WHERE answered), count(wait),
@@ -19,7 +19,7 @@ OUTCOMES = f"""
         SELECT
             date_trunc(%(step)s, question.created_at)::date AS start,
             CASE WHEN %(framework)s = '' THEN entry.frameworks ELSE {RELEASES} END AS parts,
-            thread.accepted_answer_id IS NOT NULL OR thread.closed_as_completed AS solved,
+            {OF_THREAD.format("accepted_answer_id IS NOT NULL OR closed_as_completed")} AS solved,
             answers.all_dated IS NOT NULL AS answered,
             CASE WHEN answers.all_dated AND answers.first >= question.created_at
                 THEN date_part('epoch', answers.first - question.created_at)

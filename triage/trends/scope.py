@@ -8,12 +8,13 @@ from django.db import connection
 
 from forum.models.questions import UNDATED
 
-# `thread` is the question whose page shows `question`: itself, unless it is merged.
-QUESTIONS = """
-    forum_question AS question
-    JOIN forum_question AS thread ON thread.id = coalesce(question.merged_root_id, question.id)
-    LEFT JOIN triage_indexentry AS entry ON entry.question_id = question.id
-"""
+QUESTIONS = (
+    "forum_question AS question LEFT JOIN triage_indexentry AS entry ON entry.question_id = question.id"
+)
+# Of the thread that shows the question. Few are merged, so a look-up for those beats a join for all.
+OF_THREAD = """CASE WHEN question.merged_root_id IS NULL THEN {0}
+    ELSE (SELECT {0} FROM forum_question WHERE id = question.merged_root_id)
+END"""
 RELEASE = r"^\d+(?:\.\d+)?"  # 2.3, of both 2.3.0+cpu and 2.3.1
 # Each release of the scope's framework that the asker named.
 RELEASES = f"""ARRAY(
@@ -23,7 +24,7 @@ RELEASES = f"""ARRAY(
 )"""
 IN_SCOPE = f"""
     question.created_at >= %(since)s AND question.created_at <= %(now)s AND question.created_at <> %(undated)s
-    AND question.deleted_at IS NULL AND thread.deleted_at IS NULL
+    AND question.deleted_at IS NULL AND {OF_THREAD.format("deleted_at")} IS NULL
     AND (%(framework)s = '' OR %(framework)s = ANY(entry.frameworks))
     AND (%(release)s = '' OR %(release)s = ANY({RELEASES}))
 """

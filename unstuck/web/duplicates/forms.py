@@ -26,7 +26,11 @@ class OtherThreadForm(forms.Form):
     """Takes the thread that is ticked among those offered, unless a link or number is typed."""
 
     offered = forms.CharField(required=False)
-    other = forms.CharField(required=False, label="Its link or number")
+    other = forms.CharField(
+        required=False,
+        label="Its link or number",
+        help_text="If you fill this in, any tick above is ignored.",
+    )
 
     def __init__(self, data: QueryDict | None, *, request: HttpRequest, question: Question) -> None:
         super().__init__(data)
