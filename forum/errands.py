@@ -11,8 +11,7 @@ from celery import Task
 from django.db import connection
 from django.utils import timezone
 
-from forum.models import Event
-from forum.models.notifications import Errand
+from forum.models import Errand, Event
 from forum.nudging import nudge
 
 logger = logging.getLogger(__name__)

@@ -2,8 +2,7 @@
 
 from django.db.models import Prefetch, QuerySet
 
-from forum.models import Post
-from forum.models.flags import Flag
+from forum.models import Flag, Post
 
 
 def flagged_posts() -> QuerySet[Post]:

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 from django.http import Http404
 
-from forum.models import Tag
-from forum.models.tags import TagMerge
+from forum.models import Tag, TagMerge
 from pastes.secrets import make_storable
 
 # Each leads to the name that triage gives. It holds until the forum has a tag or synonym of that name.

@@ -6,8 +6,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 
 from forum.access import visible_posts
-from forum.models import Post, Visitor
-from forum.models.uploads import NAME, Upload
+from forum.models import Post, Upload, Visitor
+from forum.models.uploads import NAME
 from forum.permissions import is_moderator
 
 ADDRESS = re.compile(rf"/uploads/({NAME})")

@@ -36,7 +36,7 @@ def version() -> str:
 
 
 def mark_pending(post_id: int, *, urgent: bool = True) -> None:
-    """The caller holds the thread's lock."""
+    """A result that a worker has in hand is dropped. A post's first needs its thread's lock."""
     renewed = Report.objects.filter(post=post_id).update(
         status=Report.Status.PENDING,
         generation=F("generation") + 1,

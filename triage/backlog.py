@@ -1,4 +1,4 @@
-"""Works off imported questions on every core, at low priority, so that new posts still come first."""
+"""Works off imported questions on every core. Its processes inherit the importer's low priority."""
 
 import multiprocessing
 import os

@@ -9,13 +9,10 @@ from collections.abc import Sequence
 import django
 from django.db import connection
 
-NICENESS = 10
-
 
 def start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, its parent lets it finish the chunk in hand
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    os.nice(NICENESS)
     django.setup()
     with connection.cursor() as cursor:
         cursor.execute("SET synchronous_commit = off")  # a result that a crash loses is only pending again

@@ -9,8 +9,7 @@ from forum.access import listed_questions
 from forum.errands import NotYet, leave_errand, run_errands
 from forum.inbox.follows import hearing_members
 from forum.inbox.telling import Reason, tell
-from forum.models import Event, User
-from forum.models.notifications import Notification
+from forum.models import Event, Notification, User
 from forum.models.questions import SOLVED
 from triage.models import Report
 from triage.reports import findings_for

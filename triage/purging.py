@@ -6,8 +6,7 @@ from django.db.models import Q
 
 from forum.erasing import Eraser
 from forum.models import Post
-from triage.models import Correction
-from triage.models.duplicates import Suggestion
+from triage.models import Correction, Suggestion
 
 
 def erase_copies(*, post: Post, eraser: Eraser, **kwargs: Any) -> None:

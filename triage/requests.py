@@ -50,9 +50,9 @@ def on_post_purged(*, post: Post, **kwargs: Any) -> None:
 
 def on_event_recorded(*, event: Event, **kwargs: Any) -> None:
     """A thread that is solved is compared again, so that every open one like it leads there."""
-    if event.kind == Event.Kind.ACCEPTED and event.question_id:
-        IndexEntry.objects.filter(question=event.question_id).update(is_compared=False)
-        nudge(tasks.compare, event.question_id)
+    if event.kind == Event.Kind.ACCEPTED:
+        IndexEntry.objects.filter(question=event.details["on"]).update(is_compared=False)
+        nudge(tasks.compare, event.details["on"])
 
 
 def request_analysis(post: Post) -> None:

@@ -14,8 +14,7 @@ from forum.actions.ledger import lock_post, record
 from forum.actions.tagging import choose_tags
 from forum.actions.writing import prepare, render_for
 from forum.markup.posts import VERSION
-from forum.models import Event, Post, Revision, User
-from forum.models.flags import Flag
+from forum.models import Event, Flag, Post, Revision, User
 from forum.pace import check_pace
 from forum.permissions import (
     can_edit,

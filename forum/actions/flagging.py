@@ -5,8 +5,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from forum.actions.ledger import lock_post, record
-from forum.models import Event, Post, User
-from forum.models.flags import Flag
+from forum.models import Event, Flag, Post, User
 from forum.pace import check_pace
 from forum.permissions import can_flag, is_moderator, require, require_standing
 from pastes.secrets import redact

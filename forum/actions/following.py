@@ -8,8 +8,7 @@ from django.utils import timezone
 from forum.actions.ledger import lock_question
 from forum.actions.tagging import tags_named
 from forum.inbox.follows import choices_on
-from forum.models import Question, Tag, User
-from forum.models.notifications import Follow
+from forum.models import Follow, Question, Tag, User
 
 
 @transaction.atomic

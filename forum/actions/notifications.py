@@ -9,8 +9,7 @@ from django.utils import timezone
 from forum.inbox.follows import follows_of
 from forum.inbox.reading import UNREAD, recount
 from forum.merges import questions_of
-from forum.models import Question, User, Visitor
-from forum.models.notifications import Preference
+from forum.models import Preference, Question, User, Visitor
 
 
 def mark_read(*, user: User, ids: Collection[int] | None = None, up_to: int | None = None) -> None:

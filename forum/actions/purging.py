@@ -15,8 +15,7 @@ from forum.actions.writing import render_for
 from forum.erasing import NOTE, Eraser, without_noise
 from forum.markup.posts import VERSION
 from forum.merges import questions_of
-from forum.models import Event, Post, Revision, User
-from forum.models.flags import Flag, SpamRemoval
+from forum.models import Event, Flag, Post, Revision, SpamRemoval, User
 from forum.permissions import can_purge, is_moderator, require, require_standing
 
 PURGED_TEXT = "[purged]"

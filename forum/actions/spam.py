@@ -10,8 +10,7 @@ from django.db.models import F, Q, QuerySet
 from forum.actions.editing import mark_deleted
 from forum.actions.ledger import lock_questions, record
 from forum.actions.suspending import lock_for_discipline, require_discipline
-from forum.models import Event, Post, User, Vote
-from forum.models.flags import Flag, SpamRemoval
+from forum.models import Event, Flag, Post, SpamRemoval, User, Vote
 from forum.models.users import FOR_GOOD
 from pastes.secrets import redact
 

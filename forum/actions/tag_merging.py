@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from django.db.models import OuterRef, Subquery
 
 from forum.access import listed_questions
-from forum.models import Tag, TagLink
-from forum.models.notifications import Follow
-from forum.models.tags import TagMerge
+from forum.models import Follow, Tag, TagLink, TagMerge
 from forum.synonyms import all_synonyms
 from forum.tags import tagged
 

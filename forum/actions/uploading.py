@@ -14,8 +14,7 @@ from django.utils import timezone
 
 from forum.actions.ledger import record
 from forum.images import reencode
-from forum.models import Event, Post, User
-from forum.models.uploads import Upload
+from forum.models import Event, Post, Upload, User
 from forum.pace import UPLOADS, check_allowance
 from forum.permissions import require, require_standing
 from forum.uploads import can_remove_upload, names_in, visible_uploads

@@ -6,8 +6,7 @@ from datetime import timedelta
 from forum.inbox.follows import follows_of
 from forum.inbox.telling import Reason
 from forum.mentions import MOST_MENTIONS, mentioned_in
-from forum.models import Event, Post, Question
-from forum.models.notifications import Follow, Notification
+from forum.models import Event, Follow, Notification, Post, Question
 from forum.tags import current_links
 
 Kind = Notification.Kind

@@ -6,8 +6,7 @@ from forum.inbox.audience import AUDIENCES, reasons_for
 from forum.inbox.reading import UNREAD, recount
 from forum.inbox.telling import tell
 from forum.merges import questions_of
-from forum.models import Event, Question
-from forum.models.notifications import Notification
+from forum.models import Event, Notification, Question
 
 # These make notifications vanish, or come back.
 UNSETTLING = {

@@ -5,8 +5,7 @@ from django.db.models.functions import Coalesce
 
 from forum.access import listed_questions
 from forum.merges import questions_of
-from forum.models import Question, Tag, User
-from forum.models.notifications import Follow
+from forum.models import Follow, Question, Tag, User
 
 
 def hearing_members() -> QuerySet[User]:

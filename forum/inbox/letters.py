@@ -11,8 +11,7 @@ from django.urls import reverse
 
 from forum.inbox.follows import hearing_members
 from forum.inbox.wording import sentence_for
-from forum.models import User
-from forum.models.notifications import Notification
+from forum.models import Notification, User
 
 Kind = Notification.Kind
 SIGNING_PURPOSE = "unsubscribe"

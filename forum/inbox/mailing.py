@@ -12,8 +12,7 @@ from forum.errands import pause_after, turn
 from forum.inbox.letters import write_letter
 from forum.inbox.reading import standing
 from forum.inbox.telling import MAILABLE
-from forum.models import User
-from forum.models.notifications import Notification
+from forum.models import Notification, User
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,7 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySe
 from django.db.models.functions import Coalesce
 
 from forum.access import visible_posts, visible_questions
-from forum.models import Question, User
-from forum.models.notifications import Notification, Preference
+from forum.models import Notification, Preference, Question, User
 
 Kind = Notification.Kind
 UNREAD = Q(in_inbox=True, read_at=None)

@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from forum.inbox.follows import hearing_members
 from forum.inbox.reading import recount
-from forum.models import Event, Post, User
-from forum.models.notifications import Notification, Preference
+from forum.models import Event, Notification, Post, Preference, User
 
 MAILABLE = Q(kind=User.Kind.PERSON, is_active=True) & ~Q(email="")
 BATCH_SIZE = 1000

@@ -2,8 +2,7 @@
 
 from django.utils.text import Truncator
 
-from forum.models import User
-from forum.models.notifications import Notification
+from forum.models import Notification, User
 
 Kind = Notification.Kind
 OTHER_TITLE_LENGTH = 60

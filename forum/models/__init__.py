@@ -1,9 +1,15 @@
-from forum.models import flags, merges, notifications, uploads  # noqa: F401
 from forum.models.events import Event
+from forum.models.flags import Flag, SpamRemoval
+from forum.models.notifications import Errand, Follow, Notification, Preference
 from forum.models.posts import Post, Revision, Vote
 from forum.models.questions import Question
-from forum.models.tags import Tag, TagLink
+from forum.models.sources import Identity
+from forum.models.tags import Tag, TagLink, TagMerge
 from forum.models.tokens import Token
+from forum.models.uploads import Upload
 from forum.models.users import User, Visitor
 
-__all__ = ["Event", "Post", "Question", "Revision", "Tag", "TagLink", "Token", "User", "Visitor", "Vote"]
+__all__ = [
+    "Errand", "Event", "Flag", "Follow", "Identity", "Notification", "Post", "Preference", "Question",
+    "Revision", "SpamRemoval", "Tag", "TagLink", "TagMerge", "Token", "Upload", "User", "Visitor", "Vote",
+]  # fmt: skip

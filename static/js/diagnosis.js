@@ -23,14 +23,14 @@ export async function followDiagnosis() {
   }
 }
 
-export function closeChipsOnLeaving() {
-  const openChip = () => document.querySelector(".chip[open]");
+export function closePopupsOnLeaving() {
+  const openPopup = () => document.querySelector(":is(.chip, .menu)[open]");
   document.addEventListener("click", (event) => {
-    if (!event.target.closest(".chip")) openChip()?.removeAttribute("open");
+    if (!event.target.closest(".chip, .menu")) openPopup()?.removeAttribute("open");
   });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
-    openChip()?.querySelector("summary").focus();
-    openChip()?.removeAttribute("open");
+    openPopup()?.querySelector("summary").focus();
+    openPopup()?.removeAttribute("open");
   });
 }

@@ -1,7 +1,7 @@
 // Every page works without these scripts. They save reloads, keep drafts and add buttons.
 
 import { addCopyButtons } from "./blocks.js";
-import { closeChipsOnLeaving, followDiagnosis } from "./diagnosis.js";
+import { closePopupsOnLeaving, followDiagnosis } from "./diagnosis.js";
 import { forgetAllDrafts, forgetFinishedDrafts } from "./drafts.js";
 import { setUpEditor } from "./editor.js";
 import { setUpSearch } from "./search.js";
@@ -14,6 +14,6 @@ addCopyButtons(document);
 openCommentsInPlace();
 swapFormsInPlace();
 sendFormsOnce();
-closeChipsOnLeaving();
+closePopupsOnLeaving();
 setUpSearch();
 followDiagnosis();

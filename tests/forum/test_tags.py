@@ -13,8 +13,7 @@ from forum.actions.merging import merge_questions, unmerge_question
 from forum.actions.tag_merging import preview_merge
 from forum.actions.tag_names import add_synonym, describe_tag, merge_tags, rename_tag, separate_synonym
 from forum.actions.tagging import retag_question, retag_questions, suggest_tags
-from forum.models import Event, Tag, TagLink
-from forum.models.notifications import Follow
+from forum.models import Event, Follow, Tag, TagLink
 from forum.synonyms import BUILT_IN, all_synonyms, find_tag
 from forum.tag_directory import complete_tag, find_tags
 from forum.tags import resolve_tags, tag_counts, tagged, tags_of

@@ -15,8 +15,7 @@ from forum.actions.notifications import mark_read, set_preference
 from forum.actions.posting import post_answer, post_comment
 from forum.inbox.mailing import MOST_ATTEMPTS
 from forum.inbox.reading import preferences_of
-from forum.models import Question, User
-from forum.models.notifications import Errand, Notification
+from forum.models import Errand, Notification, Question, User
 from tests.forums import eventually, free_port
 from tests.html import Document
 from tests.smtp import MailServer

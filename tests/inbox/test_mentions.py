@@ -4,8 +4,7 @@ from forum.actions.editing import edit_post, render_again
 from forum.actions.posting import post_answer
 from forum.markup.posts import render_post
 from forum.mentions import MOST_MENTIONS, link_mentions, mentioned_in
-from forum.models import Post, User
-from forum.models.notifications import Notification
+from forum.models import Notification, Post, User
 from tests.html import Document
 
 

@@ -5,8 +5,7 @@ from forum.actions.accepting import accept_answer, unaccept_answer
 from forum.actions.editing import delete_post
 from forum.actions.following import follow
 from forum.actions.posting import post_answer
-from forum.models import User
-from forum.models.notifications import Errand
+from forum.models import Errand, User
 from tests import texts
 from triage.similar import candidates
 

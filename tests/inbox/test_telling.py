@@ -16,8 +16,7 @@ from forum.actions.samples import load_samples
 from forum.actions.spam import remove_spam, restore_spam
 from forum.inbox.events import act_on
 from forum.inbox.follows import followed_threads, is_following
-from forum.models import Event, Question, Tag
-from forum.models.notifications import Follow, Notification
+from forum.models import Event, Follow, Notification, Question, Tag
 
 ANSWERED = "helper answered your question"
 TAGGED = "asker asked a question with a tag that you follow"

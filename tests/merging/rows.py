@@ -1,7 +1,6 @@
 """What the database holds now."""
 
-from forum.models import Post, Question, Revision, TagLink, Vote
-from forum.models.notifications import Follow
+from forum.models import Follow, Post, Question, Revision, TagLink, Vote
 
 
 def fresh(question):

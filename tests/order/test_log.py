@@ -18,8 +18,7 @@ from forum.tags import tags_of
 from tests.html import Document
 from tests.order.database import fresh
 from triage.duplicates.actions import reject_duplicates
-from triage.models.duplicates import Rejection
-from triage.models.teaching import TaughtCause
+from triage.models import Rejection, TaughtCause
 from triage.teaching.actions import Lesson, teach_cause
 from unstuck.audit.sentences import SENTENCES
 from unstuck.audit.undoing import UNDOINGS, undo_event

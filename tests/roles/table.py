@@ -3,15 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from forum.models import Event, Post, Question, Tag, User
-from forum.models.notifications import Notification
+from forum.models import Event, Notification, Post, Question, Tag, User
 from forum.tags import tags_of
 from tests import texts
 from tests.order.database import fresh
 from tests.roles.scene import LESSON, SECRET, picture
-from triage.models import Correction, Report
-from triage.models.duplicates import Rejection
-from triage.models.teaching import TaughtCause
+from triage.models import Correction, Rejection, Report, TaughtCause
 
 ADMINS = {"admin"}
 MODERATORS = ADMINS | {"moderator"}

@@ -14,8 +14,7 @@ from tests import texts
 from triage.choices import all_choices, find_cause
 from triage.corrections import rule_on_causes, undo_corrections
 from triage.diagnosing import diagnose_draft, diagnose_question
-from triage.models import Report
-from triage.models.teaching import TaughtCause
+from triage.models import Report, TaughtCause
 from triage.refreshing import refresh_for
 from triage.teaching.actions import Lesson, edit_cause, retire_cause, teach_cause, unsaved_cause
 from triage.teaching.drafting import draft_lesson

@@ -22,8 +22,7 @@ from forum.actions.spam import remove_spam
 from forum.actions.tokens import issue_token
 from forum.actions.uploading import add_upload
 from forum.actions.voting import cast_vote
-from forum.models import Event, Post, User
-from forum.models.notifications import Notification
+from forum.models import Event, Notification, Post, User
 from tests import texts
 from tests.html import Document
 from tests.images import saved

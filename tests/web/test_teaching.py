@@ -1,7 +1,7 @@
 import pytest
 
 from tests.html import Document
-from triage.models.teaching import TaughtCause
+from triage.models import TaughtCause
 
 MODERATE = ("read", "write", "moderate")
 QUOTA = "My jobs stop.\n\nYour group has used its 400 node hours for this month"

@@ -8,8 +8,7 @@ from django.utils import timezone
 from forum.actions.editing import delete_post, edit_post, restore_post
 from forum.actions.posting import post_answer
 from forum.actions.uploading import UNPOSTED_LIFE, add_upload
-from forum.models import Event
-from forum.models.uploads import Upload
+from forum.models import Event, Upload
 from forum.pace import UPLOADS
 from forum.tasks import clear_uploads
 from tests import texts

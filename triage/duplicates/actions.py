@@ -18,7 +18,7 @@ from forum.pace import check_pace
 from forum.permissions import can_post, is_moderator, require, require_open
 from pastes.secrets import redact
 from triage.duplicates.rejections import rejections_among
-from triage.models.duplicates import Rejection, Suggestion
+from triage.models import Rejection, Suggestion
 
 MOST_AT_ONCE = 50
 

@@ -4,7 +4,7 @@ from django.db.models import F, QuerySet
 
 from forum.models import Event
 from triage.duplicates.rejections import thread_at
-from triage.models.duplicates import Rejection
+from triage.models import Rejection
 
 
 def standing_merges() -> QuerySet[Event]:

@@ -11,8 +11,7 @@ from forum.access import listed_questions
 from forum.models import Post
 from triage.duplicates.rejections import rejections_among
 from triage.duplicates.summaries import Summary, summarise
-from triage.models import IndexEntry, Report
-from triage.models.duplicates import Rejection
+from triage.models import IndexEntry, Rejection, Report
 
 Key = tuple[str, str]  # a fingerprint and a cause
 

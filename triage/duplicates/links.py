@@ -11,8 +11,7 @@ from django.db.models.functions import Now
 
 from forum.models import Question
 from triage.duplicates.rejections import thread_at
-from triage.models import Resemblance
-from triage.models.duplicates import Rejection, Suggestion
+from triage.models import Rejection, Resemblance, Suggestion
 
 BATCH = 40
 

@@ -10,8 +10,7 @@ from triage.duplicates import links
 from triage.duplicates.links import Origin, Place
 from triage.duplicates.rejections import rejections_among, threads_by_question
 from triage.duplicates.summaries import Summary, summarise
-from triage.models import Resemblance
-from triage.models.duplicates import Rejection, Suggestion
+from triage.models import Rejection, Resemblance, Suggestion
 from triage.similar.versions import Difference
 
 

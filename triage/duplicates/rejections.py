@@ -6,7 +6,7 @@ from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
 
 from forum.models import Question
-from triage.models.duplicates import Rejection
+from triage.models import Rejection
 
 
 def thread_at(path: str) -> Coalesce:

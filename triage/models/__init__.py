@@ -1,6 +1,10 @@
-from triage.models import duplicates, teaching  # noqa: F401
+from triage.models.duplicates import Rejection, Suggestion
 from triage.models.feedback import Correction, Verdict
 from triage.models.index import IndexEntry, Resemblance, TermCount
 from triage.models.reports import Report
+from triage.models.teaching import TaughtCause
 
-__all__ = ["Correction", "IndexEntry", "Report", "Resemblance", "TermCount", "Verdict"]
+__all__ = [
+    "Correction", "IndexEntry", "Rejection", "Report", "Resemblance", "Suggestion", "TaughtCause",
+    "TermCount", "Verdict",
+]  # fmt: skip

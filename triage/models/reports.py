@@ -26,7 +26,7 @@ class Report(models.Model):
     analysed_at = models.DateTimeField(null=True)
     # Copied out of `data`, which can be large, for lists and the index.
     error_line = models.TextField(blank=True)
-    fingerprint = models.TextField(blank=True, db_index=True)
+    fingerprint = models.TextField(blank=True)
     error_keys = ArrayField(models.TextField(), default=list)
     cause = models.TextField(blank=True, db_index=True)  # the first
     confidence = models.TextField(blank=True)

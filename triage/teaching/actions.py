@@ -11,7 +11,7 @@ from forum.models import Event, Post, Question, User
 from forum.permissions import is_moderator, require
 from pastes.secrets import redact
 from triage.causes import FAMILIES
-from triage.models.teaching import TaughtCause
+from triage.models import TaughtCause
 from triage.teaching import phrases
 from triage.teaching.examples import anchor, read_example
 from triage.teaching.upkeep import spread

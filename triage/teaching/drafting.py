@@ -4,7 +4,7 @@ import re
 
 import pastes
 from triage.causes import find_causes
-from triage.models.teaching import TaughtCause
+from triage.models import TaughtCause
 from triage.teaching.actions import LONGEST_TITLE, Lesson
 from triage.teaching.examples import read_example
 

@@ -2,7 +2,7 @@
 
 import pastes
 from forum.models import Post, Revision
-from triage.models.teaching import TaughtCause
+from triage.models import TaughtCause
 from triage.readings import added_to, correction_of, find_error, read_question
 from triage.similar import index
 from triage.similar.profile import keys_of

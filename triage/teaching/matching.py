@@ -11,7 +11,8 @@ import pastes
 from forum.models import Post, Question, Visitor
 from forum.permissions import is_moderator
 from triage.causes import Cause, Confidence
-from triage.models.teaching import ID_PREFIX, TaughtCause
+from triage.models import TaughtCause
+from triage.models.teaching import ID_PREFIX
 from triage.similar.profile import MOST_ERRORS
 from triage.teaching import phrases
 from triage.teaching.examples import current_fingerprint, fingerprint_of, reader_version

@@ -13,8 +13,8 @@ from forum.actions.editing import render_again
 from forum.erasing import Eraser
 from forum.models import Event, Post, Revision, User
 from triage.analysis import mark_pending
-from triage.models import Correction, Report
-from triage.models.teaching import ID_PREFIX, TaughtCause
+from triage.models import Correction, Report, TaughtCause
+from triage.models.teaching import ID_PREFIX
 from triage.teaching.examples import anchor, fingerprint_of, read_example
 from triage.teaching.matching import questions_matching
 

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from forum.actions.notifications import mark_read, renew_count, set_preference
 from forum.inbox.reading import inbox_of, preferences_of
 from forum.inbox.wording import sender_of, sentence_for
-from forum.models.notifications import Notification
+from forum.models import Notification
 from unstuck.api import following
 from unstuck.api.base import NewestFirst, Routes, actor_of, validated
 from unstuck.api.following import OwnView

@@ -15,8 +15,7 @@ from forum.models import Post
 from triage.causes import FAMILIES
 from triage.choices import search_choices
 from triage.corrections import rule_on_causes
-from triage.models import Correction
-from triage.models.teaching import TaughtCause
+from triage.models import Correction, TaughtCause
 from triage.teaching import actions
 from triage.teaching.drafting import draft_lesson
 from triage.teaching.matching import access_taught, questions_matching

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from forum import limits
 from forum.actions.uploading import add_upload, remove_upload
-from forum.models.uploads import Upload
+from forum.models import Upload
 from forum.uploads import access_upload
 from unstuck.api.base import Routes, actor_of, validated
 

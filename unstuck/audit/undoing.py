@@ -22,7 +22,7 @@ from forum.actions.tagging import retag_question
 from forum.models import Event, Question, User
 from forum.permissions import can_discipline, is_admin, is_moderator, require
 from triage.duplicates.actions import reopen_duplicates
-from triage.models.teaching import TaughtCause
+from triage.models import TaughtCause
 from triage.teaching.actions import retire_cause
 from triage.teaching.matching import find_taught
 

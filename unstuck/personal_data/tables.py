@@ -6,8 +6,7 @@ from allauth.account.models import EmailAddress
 from django.db.models import F, QuerySet
 
 from forum.models import Event, Post, Revision, User
-from triage.models import Correction, Verdict
-from triage.models.teaching import TaughtCause
+from triage.models import Correction, TaughtCause, Verdict
 
 Rows = QuerySet[Any, Any]
 

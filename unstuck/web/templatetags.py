@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 
 from django import template
 from django.conf import settings
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 
@@ -24,6 +25,15 @@ def site_name() -> str:
 @register.simple_tag
 def mail_goes_to_log() -> bool:
     return bool(settings.EMAIL_BACKEND == "unstuck.logs.LogMailBackend")
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, url_name: str) -> str:
+    """A link's attributes, marking it as current on its page and those under it."""
+    url = reverse(url_name)
+    return format_html(
+        'href="{}" aria-current="page"' if context.request.path.startswith(url) else 'href="{}"', url
+    )
 
 
 @register.filter

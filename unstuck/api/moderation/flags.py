@@ -10,7 +10,7 @@ from forum import limits
 from forum.access import access_post
 from forum.actions.flagging import flag_post, resolve_flags
 from forum.flags import flagged_posts
-from forum.models.flags import Flag
+from forum.models import Flag
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
 from unstuck.api.moderation.paging import PagedList
 from unstuck.api.moderation.posts import PostState

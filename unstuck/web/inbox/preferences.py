@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 from forum.actions.notifications import set_preference
 from forum.inbox.letters import access_subscription
 from forum.inbox.reading import preferences_of
-from forum.models.notifications import Notification
+from forum.models import Notification
 from unstuck.web.errors import failure
 from unstuck.web.requests import MemberRequest
 

@@ -11,7 +11,7 @@ from forum.access import access_post
 from forum.actions.editing import hide_post
 from forum.actions.flagging import flag_post, resolve_flags
 from forum.flags import flagged_posts
-from forum.models.flags import Flag
+from forum.models import Flag
 from forum.permissions import require_standing
 from unstuck.web.moderation.forms import FlagForm, reason_in
 from unstuck.web.moderation.steps import form_page, newest_page

@@ -5,8 +5,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from forum import limits
-from forum.models import User
-from forum.models.flags import Flag
+from forum.models import Flag, User
 from unstuck.web.forms import Text
 
 TERMS = {"1": "A day", "7": "A week", "30": "30 days", "365": "A year", "always": "For good"}

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from forum.access import access_post, listed_questions
 from forum.markup.posts import render_post
 from forum.models import Post
-from triage.models.teaching import TaughtCause
+from triage.models import TaughtCause
 from triage.records import tallies_by_cause, threads_with
 from triage.teaching.actions import Lesson, apply_lesson, edit_cause, retire_cause, teach_cause, unsaved_cause
 from triage.teaching.drafting import draft_lesson
