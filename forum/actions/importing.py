@@ -19,6 +19,7 @@ from forum.importers.matching import decided_here
 from forum.importers.naming import tag_names, title_from
 from forum.importers.planning import Plan
 from forum.importers.records import Author, Key
+from forum.markup.blocks import COLOUR_CODES
 from forum.models import Post, Question, Revision, TagLink, User
 from pastes.secrets import redact
 
@@ -58,11 +59,10 @@ def store_threads(*, plans: Sequence[Plan]) -> None:
 
 
 def _prepare_texts(plan: Plan) -> None:
+    title = COLOUR_CODES.sub("", plan.thread.title)
     for post, message in plan.posts:
         body = message.body if message.html_base is None else to_markdown(message.body, message.html_base)
-        writing = prepare(
-            body=body.replace("\r\n", "\n"), title=plan.thread.title if post.is_question else ""
-        )
+        writing = prepare(body=body.replace("\r\n", "\n"), title=title if post.is_question else "")
         writing.put_on(post)
         post.source_url, post.licence = redact(message.url).text, redact(message.licence).text
         if post.is_question:

@@ -30,6 +30,8 @@ def read_topic(topic: Fields, where: str, context: Context) -> Iterator[Item]:
         return
     stream = topic.child("post_stream")
     posts = sorted(stream.children("posts"), key=lambda post: post.number("post_number"))
+    if posts and posts[0].number("post_number") < 1:
+        raise posts[0].wrong("post_number", "1 or more")
     if (missing := len(stream.items("stream")) - len(posts)) > 0:
         yield Skipped("posts that their topic lists but does not hold", missing)
     public = [post for post in posts if _is_public(post)]

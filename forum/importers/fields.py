@@ -1,5 +1,6 @@
 """Typed reading of a record's fields. A field that is absent or null has its type's empty value."""
 
+import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -14,6 +15,7 @@ LONGEST_ID = 200
 LARGEST_NUMBER = 2**31 - 1
 WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+\S*", re.IGNORECASE)
 EPOCH_SECONDS = re.compile(r"\d{9,10}(\.\d+)?")  # 1700000000
+EPOCH_MILLISECONDS = re.compile(r"\d{12,13}")
 FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": False}
 
 
@@ -34,7 +36,11 @@ class Fields:
         return name in self.values
 
     def __getitem__(self, name: str) -> Any:
-        return self.values.get(name)
+        """pandas writes NaN for a missing value, and 12.0 for a whole number in a column that has one."""
+        value = self.values.get(name)
+        if isinstance(value, float) and (math.isnan(value) or value.is_integer()):
+            return None if math.isnan(value) else int(value)
+        return value
 
     def text(self, name: str) -> str:
         value = self[name]
@@ -70,6 +76,8 @@ class Fields:
             return None
         if EPOCH_SECONDS.fullmatch(text):
             return datetime.fromtimestamp(float(text), UTC)
+        if EPOCH_MILLISECONDS.fullmatch(text):
+            return datetime.fromtimestamp(int(text) / 1000, UTC)
         with suppress(ValueError, OverflowError):
             date = datetime.fromisoformat(text)
             return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)

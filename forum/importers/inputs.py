@@ -96,6 +96,8 @@ def _read_files(files: list[File], context: Context) -> Iterator[Item]:
 
 def _read_file(file: File, context: Context) -> Iterator[Item]:
     start = file.start()
+    if not start:
+        return iter([Skipped("empty files")])
     if file.suffix in JSON_SUFFIXES or looks_like_json(start):
         return _read_json(file, start, context)
     if file.suffix in TEXT_SUFFIXES or (not file.suffix and "\0" not in start):

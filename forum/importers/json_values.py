@@ -3,11 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from functools import partial
+from decimal import Decimal
 from typing import Any, TextIO, TypeAlias
 
 import ijson
-from ijson.backends import python as parser  # the C parser stops at a lone surrogate
 
 from forum.importers.files import CHUNK, NOT_UTF8, UNDECODED
 from forum.importers.records import Unreadable
@@ -19,6 +18,9 @@ RECORD_PLACES = {"item", "item.item", "items.item", "threads.item"}
 ARRAY = re.compile(r"\s*\[\s*[\[{\]]")
 WRAPPED = re.compile(r'\s*\{[^\[\]{}\n]{0,200}"(?:items|threads)": ?\[')
 LAID_OUT = re.compile(r'\s*\{\s*\n|\s*\{.*[,\[{]\s*\n[ \t]+["{]')  # one object over many lines
+# An escaped backslash or a surrogate pair, which are kept, or else half of a pair.
+ESCAPE = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+LONGEST_ESCAPE = 12
 OBJECT = re.compile(r'\s*\{\s*"')
 
 
@@ -77,16 +79,31 @@ def _in_document(text: TextIO) -> Iterator[Located]:
 
 def _events(text: TextIO) -> Iterator[tuple[int, str, str, Any]]:
     events = ijson.sendable_list()
-    feed = parser.parse_coro(events, multiple_values=True, use_float=True)
+    feed = ijson.parse_coro(events, multiple_values=True)
     line = 1
     try:
-        for piece in iter(partial(text.readline, CHUNK), ""):
+        for piece in _pieces(text):
             feed.send(piece.encode())
-            yield from ((line, prefix, event, value) for prefix, event, value in events)
-            events.clear()
+            yield from _drained(events, line)
             line += piece.endswith("\n")
         feed.close()
     except (ijson.JSONError, ValueError) as error:
-        yield from ((line, prefix, event, value) for prefix, event, value in events)
+        yield from _drained(events, line)
         reason = NOT_UTF8 if isinstance(error, UnicodeError) else "the JSON is broken or cut short here"
         yield line, "", "error", Unreadable(f"{reason}, so the rest of the file was not read")
+
+
+def _drained(events: list[tuple[str, str, Any]], line: int) -> Iterator[tuple[int, str, str, Any]]:
+    for prefix, event, value in events:
+        yield line, prefix, event, float(value) if isinstance(value, Decimal) else value
+    events.clear()
+
+
+def _pieces(text: TextIO) -> Iterator[str]:
+    """Lines or parts of one, with no lone surrogate, since the parser would stop at it."""
+    while piece := text.readline(CHUNK):
+        while "\\" in piece[-LONGEST_ESCAPE:] and not piece.endswith("\n"):
+            if not (more := text.readline(LONGEST_ESCAPE)):
+                break
+            piece += more
+        yield ESCAPE.sub(lambda found: found[1] or "\\ufffd", piece)

@@ -36,7 +36,8 @@ def site_of(url: str) -> str:
 
 def digest(text: str) -> str:
     """Ids are public, so a secret in the text has no part in this."""
-    return hashlib.sha256(" ".join(redact(text).text.split()).encode()).hexdigest()[:20]
+    words = unicodedata.normalize("NFC", redact(text).text).split()
+    return hashlib.sha256(" ".join(words).encode()).hexdigest()[:20]
 
 
 def tag_names(labels: Iterable[str]) -> list[str]:

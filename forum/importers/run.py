@@ -114,7 +114,7 @@ class Run:
             return Problem(thread.where, str(reason))
         if self.dry:
             result = self._imagine(thread, known, result)
-        return result or Skipped("replies whose question is not here", len(thread.answers))
+        return result or Skipped("replies whose question is not here (import it too)", len(thread.answers))
 
     def _imagine(self, thread: Thread, known: Known, result: Plan | None) -> Plan | None:
         """Plan as if the earlier batches had been stored."""

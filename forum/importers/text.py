@@ -32,13 +32,13 @@ def read(file: File) -> Iterator[Item]:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """Where the first line is part of the question, it stays there, and the title is made from it later."""
+    """A first line that is part of the question stays there, and the error gives the title."""
     first, _, rest = text.partition("\n")
     heading = HEADING.match(first)
     stands_alone = not rest.partition("\n")[0].strip()
     if (heading or stands_alone) and rest and len(first) <= limits.TITLE and not first.startswith("```"):
         return first[heading.end() if heading else 0 :], re.sub(r"\A\s*\n", "", rest)
     _, error = pastes.errors_in(text)
-    if error and error.type and pastes.segment(text)[0].kind != pastes.Kind.PROSE:
+    if error and error.type:
         return f"{error.type}: {error.message}".partition("\n")[0][: limits.TITLE], text
     return "", text

@@ -1,9 +1,12 @@
 import gzip
+import io
 import json
+import tracemalloc
 from datetime import UTC, datetime
 
 import pytest
 
+from forum.importers import json_values
 from forum.models import Event, Post, Question, Revision, User
 from forum.models.questions import UNDATED
 from forum.tags import tags_of
@@ -126,6 +129,16 @@ def test_files_are_read_as_people_save_them(run_import, save, name):
     assert Question.objects.get(source_id="1").opening.body == "naïve\u2028\ufffd"
 
 
+def test_what_pandas_writes_is_the_same_thread(import_threads):
+    absent = float("nan")
+    record = thread(12.0, title="\x1b[31mFAILED\x1b[0m", body=absent, tags=absent, created=1_700_000_000_500)
+    import_threads(record)
+
+    question = Question.objects.get()
+    assert (question.source_id, question.title, question.opening.body) == ("12", "FAILED", "")
+    assert question.created_at == datetime(2023, 11, 14, 22, 13, 20, 500_000, UTC)
+
+
 def test_an_array_reports_lines_too_and_keeps_what_came_before_a_cut(run_import, save):
     text = '[\n{"id": 1, "title": "Whole"},\n{\n"title": "No id"},\n{"id": 3, "tit'
     result = run_import(save("threads.json", text))
@@ -133,6 +146,27 @@ def test_an_array_reports_lines_too_and_keeps_what_came_before_a_cut(run_import,
     assert "line 3: id is missing" in result.errors
     assert "line 5: the JSON is broken or cut short here" in result.errors
     assert titles() == ["Whole"]
+
+
+@pytest.mark.parametrize("chunk", [1, 5, 13, 17])
+def test_an_array_is_read_alike_wherever_it_is_cut_into_pieces(monkeypatch, chunk):
+    monkeypatch.setattr(json_values, "CHUNK", chunk)
+    text = json.dumps([{"body": "😀 and \\ud83d and \ud83d and \\😀", "score": 2.0, "id": 10**30}])
+
+    assert list(json_values.read_values(io.StringIO(text), text)) == [
+        (1, {"body": "😀 and \\ud83d and \ufffd and \\😀", "score": 2.0, "id": 10**30})
+    ]
+
+
+def test_an_array_on_one_line_is_not_held_in_memory():
+    text = io.StringIO(json.dumps([{"body": "log " * 5_000}] * 500))
+    tracemalloc.start()
+    count = sum(1 for _ in json_values.read_values(text, "[{"))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+
+    assert count == 500
+    assert peak < 2_000_000  # of 10 MB
 
 
 def test_a_cut_download_keeps_its_start_and_says_so(run_import, save):

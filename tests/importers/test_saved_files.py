@@ -81,7 +81,7 @@ def test_issues_keep_their_comments_and_how_they_were_closed(run_import, save):
 
     assert (result.status, result.errors) == (0, "")
     assert "pull requests: 1" in result.output
-    assert "replies whose question is not here: 1" in result.output
+    assert "replies whose question is not here (import it too): 1" in result.output
     done, dropped, duplicate, other = Question.objects.order_by("pk")
     assert (done.closed_as_completed, done.accepted_answer, done.opening.score) == (True, None, 4)
     assert (answers_of(done), answers_of(other), other.author) == (["A reply"], [], done.author)
@@ -137,6 +137,7 @@ def test_a_text_file_is_a_question_whatever_it_is_called(run_import, save):
     ("name", "content", "reason"),
     [
         ("table.csv", "id,title\n1,Why", "this is not JSON Lines"),
+        ("empty.xml", "", "this XML is not a table"),
         ("feed.xml", "<rss></rss>", "this XML is not a table of a Stack Exchange dump"),
         ("Users.xml", "<users></users>", "a Stack Exchange dump needs its Posts.xml"),
         ("old.txt", b"Title\n\ncaf\xe9", "it is not UTF-8; save it again as UTF-8 (see line 3)"),

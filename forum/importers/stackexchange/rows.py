@@ -6,6 +6,7 @@ Each row is parsed alone. So a bad row costs only itself, and no DOCTYPE, with i
 import codecs
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from xml.etree.ElementTree import ParseError, fromstring
 from xml.parsers.expat import ErrorString
 
@@ -56,14 +57,16 @@ class RowReader:
 
 
 def _attributes(piece: str) -> dict[str, str] | Unreadable:
-    if UNDECODED.search(piece):
+    row = piece if piece.rstrip().endswith("/>") else f"{piece}</row>"
+    with suppress(ParseError, UnicodeError):
+        return fromstring(row).attrib
+    if UNDECODED.search(row):
         return Unreadable(NOT_UTF8)
-    row = FORBIDDEN.sub(_allowed, piece).rstrip()
     try:
-        element = fromstring(row if row.endswith("/>") else f"{row}</row>")
+        element = fromstring(FORBIDDEN.sub(_allowed, row))
     except ParseError as error:
         return Unreadable(f"not XML that can be read: {ErrorString(error.code)}")
-    return {name: value if value.isascii() else value.translate(RESTORE) for name, value in element.items()}
+    return {name: value.translate(RESTORE) for name, value in element.items()}
 
 
 def _allowed(found: re.Match[str]) -> str:

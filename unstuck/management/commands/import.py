@@ -1,6 +1,7 @@
 # ruff: noqa: N999 (a command is named by its module)
 import os
 import re
+import shutil
 import signal
 import tempfile
 from argparse import ArgumentParser, ArgumentTypeError
@@ -102,7 +103,9 @@ class Command(BaseCommand):
             self.stdout.write("All of it is triaged and searchable.")
 
     def new_bar(self, **options: Any) -> "tqdm[Any]":
-        return tqdm(disable=None if self.verbosity else True, leave=False, dynamic_ncols=True, **options)
+        # tqdm shows nothing in a terminal that gives no size, as a container's may not.
+        columns, rows = shutil.get_terminal_size()
+        return tqdm(disable=not self.verbosity or None, leave=False, ncols=columns - 1, nrows=rows, **options)
 
     def show_progress(self, doing: str, fraction: float | None) -> None:
         if doing != self.doing:
