@@ -23,6 +23,14 @@ def split_tags(typed: str) -> list[str]:
     return typed.replace(",", " ").split()
 
 
+def tag_changes(shown: str, typed: str) -> tuple[list[str], list[str]]:
+    """The names that a person added to those a form showed, and the names that they took out."""
+    before, after = split_tags(shown), split_tags(typed)
+    kept = {name.lower() for name in after}
+    added = [name for name in after if name.lower() not in before]
+    return added, [name for name in before if name not in kept]
+
+
 def clean_tag(name: str) -> str:
     """Lower-case it, or say what is wrong."""
     if redact(name).kinds:

@@ -11,7 +11,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from forum import limits
 from forum.access import access_question
 from forum.actions import tag_names
 from forum.actions.tag_merging import preview_merge
@@ -23,16 +22,12 @@ from forum.tag_directory import find_tags, summarise, summary_of
 from forum.tags import tags_of
 from triage.tag_suggestions import tag_suggestions
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.serializers import Text
+from unstuck.api.serializers import ActionInput, Text
 
 MOST_NAMES = 100
 
 
-class Reasoned(serializers.Serializer[Any]):
-    reason = Text(max_length=limits.REASON, allow_blank=True, default="")
-
-
-class RetagInput(Reasoned):
+class RetagInput(ActionInput):
     add = serializers.ListField(child=Text(), max_length=MOST_NAMES, default=list)
     remove = serializers.ListField(child=Text(), max_length=MOST_NAMES, default=list)
 
@@ -45,11 +40,11 @@ class BulkRetagInput(RetagInput):
     )
 
 
-class DescriptionInput(Reasoned):
+class DescriptionInput(ActionInput):
     description = Text(max_length=tag_names.LONGEST_DESCRIPTION, allow_blank=True)
 
 
-class TagNameInput(Reasoned):
+class TagNameInput(ActionInput):
     name = Text()
 
 
@@ -57,11 +52,11 @@ class TagMergeTarget(serializers.Serializer[Any]):
     into = Text()
 
 
-class TagMergeInput(TagMergeTarget, Reasoned):
+class TagMergeInput(TagMergeTarget, ActionInput):
     pass
 
 
-class SeparationInput(Reasoned):
+class SeparationInput(ActionInput):
     undo_merge = serializers.BooleanField(default=False)
 
 
@@ -192,7 +187,7 @@ def _tags_of(question: Question) -> Response:
     )
 
 
-def _change(request: Request, action: Callable[..., Tag], takes: type[Reasoned], **named: str) -> Response:
+def _change(request: Request, action: Callable[..., Tag], takes: type[ActionInput], **named: str) -> Response:
     tag = action(actor=actor_of(request), **named, **validated(takes(data=request.data)))
     return Response(TagOutput(summary_of(tag)).data)
 

@@ -20,8 +20,7 @@ from triage.teaching import actions
 from triage.teaching.drafting import draft_lesson
 from triage.teaching.matching import access_taught, questions_matching
 from unstuck.api.base import ModeratorView, NewestFirst, Routes, actor_of, validated
-from unstuck.api.serializers import Text
-from unstuck.api.tags import Reasoned
+from unstuck.api.serializers import ActionInput, Text
 
 MATCHES_LISTED = 100
 
@@ -32,7 +31,7 @@ class RulingOutput(serializers.Serializer[Any]):
     hidden = serializers.BooleanField(source="is_hidden")
 
 
-class RulingInput(Reasoned):
+class RulingInput(ActionInput):
     """What is left out stays as it is."""
 
     cause = Text(required=False, allow_blank=True, help_text="The right cause's id, or empty for none")
@@ -40,7 +39,7 @@ class RulingInput(Reasoned):
     hidden = serializers.BooleanField(required=False)
 
 
-class LessonInput(Reasoned):
+class LessonInput(ActionInput):
     """What is left out stays as it is, or for a new cause is drafted from the answer."""
 
     title = Text(required=False, max_length=actions.LONGEST_TITLE)
@@ -166,13 +165,13 @@ class TaughtCauseDetail(ModeratorView):
 
 
 class Retirement(ModeratorView):
-    @extend_schema(summary="Retire a taught cause", request=Reasoned, responses=TaughtCauseOutput)
+    @extend_schema(summary="Retire a taught cause", request=ActionInput, responses=TaughtCauseOutput)
     def post(self, request: Request, cause_id: str) -> Response:
         return _retire(request, cause_id, retired=True)
 
 
 class Revival(ModeratorView):
-    @extend_schema(summary="Bring a retired cause back", request=Reasoned, responses=TaughtCauseOutput)
+    @extend_schema(summary="Bring a retired cause back", request=ActionInput, responses=TaughtCauseOutput)
     def post(self, request: Request, cause_id: str) -> Response:
         return _retire(request, cause_id, retired=False)
 
@@ -185,7 +184,7 @@ def _lesson(request: Request, start: actions.Lesson) -> tuple[actions.Lesson, st
 
 def _retire(request: Request, cause_id: str, *, retired: bool) -> Response:
     cause = access_taught(request.user, cause_id)
-    given = validated(Reasoned(data=request.data))
+    given = validated(ActionInput(data=request.data))
     cause = actions.retire_cause(actor=actor_of(request), cause=cause, retired=retired, **given)
     return Response(TaughtCauseOutput(cause).data)
 

@@ -6,10 +6,11 @@ from allauth.account.utils import filter_users_by_email
 from django import forms
 from django.core.exceptions import ValidationError
 from django.http import QueryDict
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from forum import limits
 from forum.models import User
-from forum.tags import clean_tags
+from forum.tags import clean_tags, split_tags, tag_changes
 from pastes.secrets import make_storable
 from unstuck.web.tags.widgets import TagsInput
 
@@ -35,7 +36,21 @@ class Text(forms.CharField):
 
 class Tags(forms.CharField):
     def clean(self, value: Any) -> list[str]:
-        return clean_tags(super().clean(value).replace(",", " ").split())
+        return clean_tags(split_tags(super().clean(value)))
+
+
+class WayBack(forms.Field):
+    """The page to return to. Empty unless it is a path on this site."""
+
+    widget = forms.HiddenInput
+
+    def clean(self, value: str | None) -> str:
+        address = value or ""
+        return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else ""
+
+
+class ReasonForm(forms.Form):
+    reason = Text(limit=limits.REASON, required=False, placeholder="Optional")
 
 
 class PasteForm(forms.Form):
@@ -98,12 +113,10 @@ class QuestionEditForm(EditForm):
     field_order = ["title", "body", "tags", "summary"]
 
     def clean(self) -> None:
-        shown = self.cleaned_data.get("tags_shown", "").split()
-        wanted = self.cleaned_data.get("tags", "").replace(",", " ").split()
-        kept = {name.lower() for name in wanted}
-        self.cleaned_data["remove_tags"] = [name for name in shown if name not in kept]
+        given = self.cleaned_data
+        added, given["remove_tags"] = tag_changes(given.get("tags_shown", ""), given.get("tags", ""))
         try:
-            self.cleaned_data["add_tags"] = clean_tags(name for name in wanted if name not in shown)
+            given["add_tags"] = clean_tags(added)
         except ValidationError as error:
             self.add_error("tags", error)
 

@@ -7,13 +7,12 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, QueryDict
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from forum import limits
 from forum.access import visible_questions
 from forum.models import Question
 from triage.duplicates.actions import MOST_AT_ONCE
-from unstuck.web.forms import Text
+from unstuck.web.forms import ReasonForm, Text, WayBack
 
 # 12   #12   /questions/12/   forum.example.org/questions/12/its-title/#post-40
 REFERENCE = re.compile(
@@ -57,10 +56,6 @@ class SuggestionForm(OtherThreadForm):
     note = Text(limit=limits.REASON, required=False, label="Note for the moderators", placeholder="Optional")
 
 
-class ReasonForm(forms.Form):
-    reason = Text(limit=limits.REASON, required=False, placeholder="Optional")
-
-
 class DecisionForm(ReasonForm):
     questions = forms.ModelMultipleChoiceField(
         Question.objects.order_by("pk"),
@@ -68,17 +63,13 @@ class DecisionForm(ReasonForm):
         error_messages={"required": "Tick at least one thread."},
     )
     target = forms.ModelChoiceField(Question.objects.all(), widget=forms.HiddenInput)
-    next = forms.CharField(required=False, widget=forms.HiddenInput)
+    next = WayBack(required=False)
 
     def clean_questions(self) -> list[Question]:
         questions = list(self.cleaned_data["questions"])
         if len(questions) > MOST_AT_ONCE:
             raise ValidationError(f"Tick at most {MOST_AT_ONCE} threads at a time.")
         return questions
-
-    def clean_next(self) -> str:
-        address: str = self.cleaned_data["next"]
-        return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else ""
 
     def raise_errors(self) -> None:
         """Its fields are hidden, so their errors are shown as an action's are."""

@@ -21,7 +21,8 @@ from triage.duplicates.rejections import rejections_among
 from triage.models import Resemblance
 from triage.reports import error_lines, findings_for
 from unstuck.web.duplicates.comparing import comparison
-from unstuck.web.duplicates.forms import OtherThreadForm, ReasonForm, SuggestionForm
+from unstuck.web.duplicates.forms import OtherThreadForm, SuggestionForm
+from unstuck.web.forms import ReasonForm
 from unstuck.web.requests import MemberRequest, moderator_page, refusal_as_message, warn_of_secrets
 
 OFFERED = 8

@@ -2,9 +2,8 @@ from django import forms
 from django.core.exceptions import ValidationError
 
 from forum.actions.tag_names import LONGEST_DESCRIPTION
-from forum.tags import split_tags
-from unstuck.web.forms import Text
-from unstuck.web.moderation.forms import ReasonForm
+from forum.tags import tag_changes
+from unstuck.web.forms import ReasonForm, Text, WayBack
 from unstuck.web.tags.widgets import TagsInput
 
 LONGEST_LIST = 5000  # an imported thread may have any number of tags
@@ -22,11 +21,8 @@ class RetagForm(ReasonForm):
     shown = forms.CharField(widget=forms.HiddenInput, required=False)
 
     def clean(self) -> None:
-        shown = self.cleaned_data.get("shown", "").split()
-        wanted = split_tags(self.cleaned_data.get("tags", ""))
-        kept = {name.lower() for name in wanted}
-        self.cleaned_data["add"] = [name for name in wanted if name.lower() not in shown]
-        self.cleaned_data["remove"] = [name for name in shown if name not in kept]
+        given = self.cleaned_data
+        given["add"], given["remove"] = tag_changes(given.get("shown", ""), given.get("tags", ""))
 
 
 class QuestionIds(forms.Field):
@@ -43,6 +39,7 @@ class BulkRetagForm(ReasonForm):
     questions = QuestionIds(error_messages={"required": "Tick at least one thread."})
     add = Names(label="Add tags")
     remove = Names(label="Remove tags")
+    next = WayBack(required=False)
 
     field_order = ["add", "remove", "reason"]
 

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_safe
 
 from forum.access import access_question, listed_questions
@@ -58,11 +57,10 @@ def retag(request: MemberRequest, question_id: int) -> HttpResponse:
 @moderator_page
 def bulk_retag(request: MemberRequest) -> HttpResponse:
     form = BulkRetagForm(request.POST)
-    back = request.POST.get("next", "")
-    if not url_has_allowed_host_and_scheme(back, allowed_hosts=None) or not back.startswith("/"):
-        back = reverse("questions")
-    if form.is_valid():
-        given = form.cleaned_data
+    is_valid = form.is_valid()
+    given = form.cleaned_data
+    back = given["next"] or reverse("questions")
+    if is_valid:
         try:
             changed = retag_questions(
                 actor=request.user,
@@ -76,7 +74,7 @@ def bulk_retag(request: MemberRequest) -> HttpResponse:
         else:
             messages.success(request, f"Retagged {len(changed)} thread{pluralize(changed)}.")
             return redirect(back)
-    ticked = form.cleaned_data.get("questions", [])
+    ticked = given.get("questions", [])
     context = listing(listed_questions().filter(pk__in=ticked), size=MOST_AT_ONCE)
     return render(
         request, "tags/bulk.html", context | {"form": form, "ticked": ticked, "back": back}, status=400

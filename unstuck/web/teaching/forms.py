@@ -2,8 +2,7 @@ from django import forms
 
 from triage.causes import FAMILIES
 from triage.teaching.actions import LONGEST_PHRASE, LONGEST_TEXT, LONGEST_TITLE, Lesson
-from unstuck.web.forms import Text
-from unstuck.web.moderation.forms import ReasonForm
+from unstuck.web.forms import ReasonForm, Text
 
 
 class LessonForm(ReasonForm):
