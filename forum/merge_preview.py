@@ -55,7 +55,7 @@ def preview_several(duplicates: Sequence[Question], target: Question) -> MergePr
         brings=brings,
         answers=kinds[Post.Kind.ANSWER],
         comments=kinds[Post.Kind.COMMENT],
-        new_tags=_new_tags(thread, moved + brings),
+        new_tags=_new_tags(tree.path_to(target), moved),
         new_followers=len(set().union(*map(_followers, duplicates)) - _followers(target)),
         score_before=score_before,
         score_after=score_in(tree, thread),
@@ -64,11 +64,12 @@ def preview_several(duplicates: Sequence[Question], target: Question) -> MergePr
     )
 
 
-def _new_tags(thread: Question, coming: list[Question]) -> list[str]:
-    """A tag that a person removed from the thread stays off."""
-    tags = tags_by_question([thread.pk, *(question.pk for question in coming if not question.deleted_at)])
-    removed = thread.tag_links.filter(state=TagLink.State.REMOVED).values_list("tag__name", flat=True)
-    settled = {*tags.pop(thread.pk), *removed}
+def _new_tags(path: list[Question], coming: list[Question]) -> list[str]:
+    """`path` leads from the thread down to the target. A tag that a person removed along it stays off."""
+    thread = path[0]
+    tags = tags_by_question([thread.pk, *(question.pk for question in coming)])
+    removed = TagLink.objects.filter(question__in=path, state=TagLink.State.REMOVED)
+    settled = {*tags.pop(thread.pk), *removed.values_list("tag__name", flat=True)}
     return list(dict.fromkeys(name for names in tags.values() for name in names if name not in settled))
 
 

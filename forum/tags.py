@@ -1,6 +1,7 @@
 """Tag names, and which tags a thread has now.
 
-A thread has its own tags and those of the questions merged into it, less any that a person removed from it.
+A thread has its own tags and those of the questions merged into it, less any that a person removed from it
+or from a question that they came through.
 """
 
 import re
@@ -8,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Count, Exists, Func, OuterRef, Q, QuerySet, Value
 
 from forum import limits
 from forum.access import listed_questions
@@ -17,6 +18,24 @@ from forum.synonyms import canonical_names, find_tag
 from pastes.secrets import redact
 
 TAG_NAME = re.compile(r"\w[\w+#.-]*")  # scikit-learn, c++, python-3.11
+
+
+class _RemovedOnTheWay(Func):
+    """Whether a person removed a link's tag from any question down the chain that it is merged along."""
+
+    template = f"""EXISTS (
+        WITH RECURSIVE way (question_id, tag_id) AS (
+            SELECT %(expressions)s
+            UNION SELECT step.merged_into_id, way.tag_id
+            FROM way JOIN forum_question AS step ON step.id = way.question_id
+        )
+        SELECT FROM way JOIN forum_taglink AS removal USING (question_id, tag_id)
+        WHERE removal.state = '{TagLink.State.REMOVED}'
+    )"""
+    output_field = BooleanField()
+
+    def __init__(self) -> None:
+        super().__init__("question__merged_into", "tag")
 
 
 def split_tags(typed: str) -> list[str]:
@@ -75,22 +94,16 @@ def tagged(tag_name: str) -> Q:
 
 def tags_by_question(question_ids: list[int]) -> dict[int, list[str]]:
     """Own tags come first. One query."""
-    questions = Question.objects.filter(
-        Q(pk__in=question_ids) | Q(merged_root__in=question_ids, deleted_at=None)
+    own = (
+        current_links().filter(question__in=question_ids).values_list(Value(0), "pk", "question", "tag__name")
     )
-    links = TagLink.objects.filter(question__in=questions).order_by("pk")
-    rows = list(links.values_list("question", "question__merged_root", "tag__name", "state"))
-    states: dict[int, dict[str, str]] = {question_id: {} for question_id in question_ids}
-    for question_id, _, name, state in rows:
-        if question_id in states:
-            states[question_id][name] = state
-    for _, root_id, name, state in rows:
-        if root_id in states and state != TagLink.State.REMOVED:
-            states[root_id].setdefault(name, state)
-    return {
-        question_id: [name for name, state in named.items() if state != TagLink.State.REMOVED]
-        for question_id, named in states.items()
-    }
+    inherited = _inherited_links().filter(question__merged_root__in=question_ids)
+    rows = own.union(inherited.values_list(Value(1), "pk", "question__merged_root", "tag__name"), all=True)
+    tags: dict[int, list[str]] = {question_id: [] for question_id in question_ids}
+    for _, _, question_id, name in sorted(rows):
+        if name not in tags[question_id]:
+            tags[question_id].append(name)
+    return tags
 
 
 def tags_of(question: Question) -> list[str]:
@@ -114,4 +127,4 @@ def _inherited_links() -> QuerySet[TagLink]:
     """Those of merged questions, where the thread has no word of its own on the tag."""
     own = TagLink.objects.filter(question=OuterRef("question__merged_root"), tag=OuterRef("tag"))
     merged = current_links().filter(question__merged_root__isnull=False, question__deleted_at=None)
-    return merged.exclude(Exists(own))
+    return merged.exclude(Exists(own)).exclude(_RemovedOnTheWay())

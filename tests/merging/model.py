@@ -63,8 +63,12 @@ class Ask:
     @property
     def shown_tags(self):
         asks = [self] if self.target else self.live_family
-        named = {name for ask in asks for name, is_on in ask.tags.items() if is_on}
-        return {name for name in named if self.tags.get(name, True)}
+        return {
+            name
+            for ask in asks
+            for name in ask.tags
+            if all(step.tags.get(name, True) for step in ask.chain[ask.chain.index(self) :])
+        }
 
     @property
     def followers(self):

@@ -8,11 +8,13 @@ from forum.actions.editing import delete_post, restore_post
 from forum.actions.merging import merge_questions, merge_several, unmerge_question
 from forum.actions.posting import post_answer, post_comment
 from forum.actions.samples import remove_samples
+from forum.actions.tagging import retag_question
 from forum.actions.voting import cast_vote
 from forum.lists import Tab, answered_by, questions_in, read_page, solved_by
 from forum.merge_preview import preview_merge, preview_several
 from forum.models import Event, Post, Question, User
 from forum.models.sources import SAMPLES
+from forum.tags import tag_counts, tagged, tags_of
 from forum.threads import read_thread
 from tests.merging.rows import every_row, fresh
 
@@ -253,3 +255,24 @@ def test_removing_the_samples_frees_the_questions_merged_with_them(ask, duplicat
 
     assert (fresh(duplicate).merged_root, fresh(duplicate).solved) == (None, True)
     assert not fresh(target).solved
+
+
+@pytest.mark.parametrize("steps_before", [0, 2])
+def test_a_tag_removed_along_a_chain_stays_removed(
+    ask, target, third, moderator, merge, unmerge, steps_before
+):
+    first = last = ask("It fails.", tags=["wrong", "right"])
+    for step in [*(ask("It fails.") for _ in range(steps_before)), target]:
+        merge(last, step)
+        last = step
+    retag_question(actor=moderator, question=target, remove=["wrong"])
+
+    assert preview_merge(fresh(target), fresh(third)).new_tags == ["right"]
+    merge(target, third)
+    assert tags_of(third) == ["right"]
+    assert tag_counts() == [("right", 1)]
+    assert not Question.objects.filter(tagged("wrong"), merged_into=None).exists()
+    assert preview_merge(ask("It fails.", tags=["wrong"]), fresh(target)).new_tags == []
+
+    unmerge(first)
+    assert tags_of(first) == ["wrong", "right"]
