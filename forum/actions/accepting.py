@@ -21,16 +21,16 @@ def accept_answer(*, actor: User, answer: Post, reason: str = "") -> None:
     tree = Tree(answer.question.thread_id)
     question = _steered(actor, answer, tree, "Only the asker or a moderator can accept an answer.")
     require(answer.is_answer and answer.deleted_at is None, "This post cannot be accepted.")
-    is_news = question.accepted_answer_id != answer.pk
+    replaced = question.accepted_answer_id
     with settling(tree) as choices:
         choices.choose(question, answer)
-    if not is_news:
+    if replaced == answer.pk:
         return
     # An answer that its own question accepted keeps that credit, for when the merge is undone.
     if question == answer.question or answer.question.accepted_answer_id != answer.pk:
         answer.accepted_by_moderator = not is_author(actor, question)
         answer.save(update_fields=["accepted_by_moderator"])
-    record(Event.Kind.ACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk)
+    record(Event.Kind.ACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk, replaced=replaced)
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from forum.actions.ledger import lock_post, record
+from forum.actions.ledger import lock_post, lock_writer, record
 from forum.merges import Tree, page_of
 from forum.models import Event, Post, User, Vote
 from forum.pace import check_pace
@@ -18,6 +18,7 @@ def cast_vote(*, voter: User, post: Post, value: int) -> Post:
     Taking it back takes those back too, or one of them would count again.
     """
     post = lock_post(post)
+    lock_writer(voter)
     require_open(voter, post.question)
     is_own = is_author(voter, post) or (post.is_question and is_author(voter, page_of(post.question)))
     require(not is_own, "You cannot vote on your own post.")
@@ -31,10 +32,10 @@ def cast_vote(*, voter: User, post: Post, value: int) -> Post:
 
     for vote in replaced:
         vote.delete()
-        _add_to_score(vote.post_id, -vote.value)
+        add_to_score(vote.post_id, -vote.value)
     if value:
         Vote.objects.create(post=post, voter=voter, value=value)
-        _add_to_score(post.pk, value)
+        add_to_score(post.pk, value)
     post.refresh_from_db(fields=["score"])
     record(Event.Kind.VOTED, actor=voter, post=post, value=value, previous=previous)
     return post
@@ -48,5 +49,5 @@ def _counted_with(post: Post) -> QuerySet[Post]:
     return Post.objects.filter(question__in=questions, kind=Post.Kind.QUESTION, deleted_at=None)
 
 
-def _add_to_score(post_id: int, points: int) -> None:
+def add_to_score(post_id: int, points: int) -> None:
     Post.objects.filter(pk=post_id).update(score=F("score") + points)

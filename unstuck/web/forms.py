@@ -5,13 +5,12 @@ from typing import Any
 from allauth.account.utils import filter_users_by_email
 from django import forms
 from django.core.exceptions import ValidationError
-from django.http import QueryDict
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from forum import limits
-from forum.models import User
 from forum.tags import clean_tags, split_tags, tag_changes
 from pastes.secrets import make_storable
+from unstuck.web.passwords import PasswordForm
 from unstuck.web.tags.widgets import TagsInput
 
 
@@ -126,20 +125,13 @@ class ProfileForm(forms.Form):
     about = Text(limit=limits.ABOUT, rows=4, required=False)
 
 
-class EmailForm(forms.Form):
+class EmailForm(PasswordForm):
     email = forms.EmailField(label="New address", max_length=254)
-    password = forms.CharField(label="Your password", strip=False, widget=forms.PasswordInput)
 
-    def __init__(self, data: QueryDict | None, *, user: User) -> None:
-        super().__init__(data)
-        self.user = user
+    field_order = ["email"]
 
     def clean_email(self) -> str:
         email: str = self.cleaned_data["email"].lower()
         if any(other != self.user for other in filter_users_by_email(email)):
             raise ValidationError("Another account has this address.")
         return email
-
-    def clean_password(self) -> None:
-        if not self.user.check_password(self.cleaned_data["password"]):
-            raise ValidationError("That is not your password.")
