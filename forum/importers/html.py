@@ -11,7 +11,7 @@ from pymdownx import twemoji_db
 
 import pastes
 from forum.importers.fields import is_web_address
-from forum.markup.dialect import DUNDER, UNPACKING, WINDOWS_PATH
+from forum.markup.dialect import DUNDER, INLINE_TAG, UNPACKING, WINDOWS_PATH
 
 LANGUAGE = re.compile(r"lang(?:uage)?-(?!auto|none|default|nohighlight|plaintext)([\w+#-]+)")
 # Markdown that is written for another site may hold HTML, which the forum would show as text.
@@ -90,7 +90,7 @@ class _Converter(MarkdownConverter):
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         address = self.address(el.get("href"))
-        if "_noformat" in parent_tags or not address or not text.strip() or _has_class(el, "mention"):
+        if "_noformat" in parent_tags or not (address and text.strip()) or el.a or _has_class(el, "mention"):
             return text
         if _has_class(el, "lightbox") and el.img:  # its caption is the file's name and size
             text = self.convert_img(el.img, "", parent_tags)
@@ -139,8 +139,9 @@ class _Converter(MarkdownConverter):
         return f"~~{text.strip()}~~" if text.strip() else text
 
     def convert_sub(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        is_plain = text.strip() and not el.find(True) and "\n" not in text
-        return f"<{el.name}>{text}</{el.name}>" if is_plain else text
+        """The forum knows these tags only around a few plain words."""
+        tagged = f"<{el.name}>{text}</{el.name}>"
+        return tagged if not el.find(True) and re.fullmatch(INLINE_TAG, tagged) else text
 
     convert_sup = convert_kbd = convert_sub
 

@@ -32,6 +32,14 @@ def test_each_post_credits_its_author_source_and_licence(import_threads, client)
     assert client.get(author["href"]).status_code == 200
 
 
+def test_a_comment_repeats_the_licence_only_where_it_differs(import_threads, client):
+    comments = [{"body": "Same"}, {"body": "Other", "licence": "MIT"}]
+    import_threads(thread(1, url="https://a.example/1", licence="CC0", comments=comments))
+
+    credits = [each.get_text().split() for each in page_of(client, "1").select(".comments .credit")]
+    assert credits == [["Source"], ["Source", "·", "MIT"]]
+
+
 def test_only_a_web_address_becomes_a_source_link(import_threads, client):
     import_threads(thread(1, url="javascript:alert(1)"))
 

@@ -66,6 +66,8 @@ def test_a_traceback_outside_a_code_block_gains_no_escapes():
 @pytest.mark.parametrize(
     ("html", "markdown"),
     [
+        (f"x<sup>2</sup> <sub>{'long ' * 50}note</sub>", f"x<sup>2</sup> {'long ' * 50}note"),
+        ('<a href="/outer"><a href="/inner">link</a></a>', "[link](https://forum.example/inner)"),
         ("<p>Use <code>a`b  &lt;c&gt;</code>.</p>", "Use `` a`b  <c> ``."),
         ('<pre><code class="lang-auto">x</code></pre>', "```\nx\n```"),
         ('<pre><code class="lang-python">a<br><span>b</span></code></pre>', "```python\na\nb\n```"),

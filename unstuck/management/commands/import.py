@@ -88,7 +88,9 @@ class Command(BaseCommand):
                 on_thread=self.show_thread,
             )
             try:
-                with self.new_bar(bar_format=WITHOUT_TOTAL, miniters=0) as self.bar:
+                with self.new_bar(
+                    desc="Starting", bar_format=WITHOUT_TOTAL, miniters=0, smoothing=0
+                ) as self.bar:
                     run.take(inputs.read(names, context))
             finally:
                 self.stdout.write("\n".join(describe(run.summary, dry=dry)))
