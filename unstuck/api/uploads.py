@@ -6,19 +6,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from forum import limits
 from forum.actions.uploading import add_upload, remove_upload
 from forum.models import Upload
 from forum.uploads import access_upload
 from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.serializers import ActionInput
 
 
 class NewUploadSerializer(serializers.Serializer[None]):
     image = serializers.FileField(help_text="PNG, JPEG, WebP or GIF")
-
-
-class UploadRemovalSerializer(serializers.Serializer[None]):
-    reason = serializers.CharField(max_length=limits.REASON, allow_blank=True, default="")
 
 
 class UploadSerializer(serializers.ModelSerializer[Upload]):
@@ -44,9 +40,9 @@ class Uploads(APIView):
 
 
 class UploadRemoval(APIView):
-    @extend_schema(request=UploadRemovalSerializer, responses={204: None}, summary="Erase an image for good")
+    @extend_schema(request=ActionInput, responses={204: None}, summary="Erase an image for good")
     def post(self, request: Request, name: str) -> Response:
-        fields = validated(UploadRemovalSerializer(data=request.data))
+        fields = validated(ActionInput(data=request.data))
         remove_upload(actor=actor_of(request), upload=access_upload(request.user, name), **fields)
         return Response(status=status.HTTP_204_NO_CONTENT)
 

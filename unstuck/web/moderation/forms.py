@@ -6,13 +6,9 @@ from django.http import HttpRequest
 
 from forum import limits
 from forum.models import Flag, User
-from unstuck.web.forms import Text
+from unstuck.web.forms import ReasonForm, Text
 
 TERMS = {"1": "A day", "7": "A week", "30": "30 days", "365": "A year", "always": "For good"}
-
-
-class ReasonForm(forms.Form):
-    reason = Text(limit=limits.REASON, required=False, placeholder="Optional")
 
 
 def reason_in(request: HttpRequest) -> str:

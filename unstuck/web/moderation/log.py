@@ -5,13 +5,13 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_safe
 
 from forum.audit import EVERYTHING, find_events
 from forum.models import Event, Question, User
 from unstuck.audit.entries import describe
 from unstuck.audit.undoing import undo_event
+from unstuck.web.forms import WayBack
 from unstuck.web.moderation.forms import reason_in
 from unstuck.web.moderation.steps import newest_page
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
@@ -55,7 +55,4 @@ def undo(request: MemberRequest, event_id: int) -> HttpResponse:
     with refusal_as_message(request):
         undo_event(actor=request.user, event_id=event_id, reason=reason_in(request))
         messages.success(request, "Undone.")
-    back = request.POST.get("next", "")
-    return redirect(
-        back if back.startswith("/") and url_has_allowed_host_and_scheme(back, None) else "audit_log"
-    )
+    return redirect(WayBack().clean(request.POST.get("next")) or "audit_log")

@@ -20,7 +20,8 @@ from forum.permissions import is_admin
 from forum.reputation import reputation_of, reputations
 from pastes.secrets import make_storable
 from unstuck.audit.entries import describe
-from unstuck.web.moderation.forms import ReasonForm, RoleForm, SuspensionForm, reason_in
+from unstuck.web.forms import ReasonForm
+from unstuck.web.moderation.forms import RoleForm, SuspensionForm, reason_in
 from unstuck.web.moderation.steps import form_page, newest_page
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 

@@ -1,7 +1,6 @@
 from django import forms
 
-from forum import images, limits
-from unstuck.web.forms import Text
+from forum import images
 
 
 class ImageForm(forms.Form):
@@ -10,7 +9,3 @@ class ImageForm(forms.Form):
         help_text=f"PNG, JPEG, WebP or GIF, up to {images.MEGABYTES} MB. Its metadata is taken out.",
         error_messages={"required": "Choose an image first."},
     )
-
-
-class RemovalForm(forms.Form):
-    reason = Text(limit=limits.REASON, required=False, placeholder="Optional, for the audit log")

@@ -19,8 +19,9 @@ from forum.models import User
 from forum.permissions import require
 from forum.uploads import access_upload, can_remove_upload, names_in, visible_uploads
 from unstuck.web.errors import failure
+from unstuck.web.forms import ReasonForm
 from unstuck.web.requests import MemberRequest
-from unstuck.web.uploads.forms import ImageForm, RemovalForm
+from unstuck.web.uploads.forms import ImageForm
 
 PAGE_SIZE = 12
 
@@ -83,7 +84,7 @@ def remove(request: MemberRequest, name: str) -> HttpResponse:
     upload = access_upload(request.user, name)
     require(can_remove_upload(request.user, upload), "Only its uploader or a moderator can remove an image.")
     posts = visible_posts(request.user).filter(uploads=upload).select_related("question").order_by("pk")
-    form = RemovalForm(request.POST if request.method == "POST" else None)
+    form = ReasonForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return render(request, "uploads/remove.html", {"upload": upload, "posts": posts, "form": form})
     remove_upload(actor=request.user, upload=upload, reason=form.cleaned_data["reason"])
