@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
 
+from django.db.models import QuerySet
 from django.db.models.functions import Upper
 from django.utils.html import format_html
 
 from forum.inbox.follows import hearing_members
-from forum.models import User
+from forum.models import Post, User
 
 MOST_MENTIONS = 10
 MOST_NAMES_TRIED = 200
@@ -22,12 +24,12 @@ MENTION_LINK = re.compile(r'<a class="mention" data-user="(\d+)"')
 UNCONVERTED = '<p class="as-typed">'  # whose code and quotes were never told from its prose
 
 
-def link_mentions(html: str) -> str:
-    """Links the first few members that a post's own prose names."""
+def link_mentions(html: str, *, written_at: datetime | None = None) -> str:
+    """Links the first few members that a post's own prose names. Whoever took a name later was not meant."""
     if "@" not in html or UNCONVERTED in html:
         return html
     found = list(islice(_names_in_prose(html), MOST_NAMES_TRIED))
-    members = _members_named({spelling for match in found for spelling in _spellings(match)})
+    members = _members_named({spelling for match in found for spelling in _spellings(match)}, written_at)
     linked: set[User] = set()
     pieces, done = [], 0
     for match in found:
@@ -44,6 +46,10 @@ def link_mentions(html: str) -> str:
 def mentioned_in(html: str) -> list[int]:
     """The members' ids, in order. The sanitiser lets no post write such a link by itself."""
     return [int(user_id) for user_id in dict.fromkeys(MENTION_LINK.findall(html))]
+
+
+def posts_mentioning(member: User) -> QuerySet[Post]:
+    return Post.objects.filter(body_html__contains=f'<a class="mention" data-user="{member.pk}"')
 
 
 def _names_in_prose(html: str) -> Iterator[re.Match[str]]:
@@ -64,8 +70,10 @@ def _spellings(match: re.Match[str]) -> tuple[str, str]:
     return name, name.rstrip(".-")
 
 
-def _members_named(names: set[str]) -> dict[str, User]:
+def _members_named(names: set[str], joined_by: datetime | None) -> dict[str, User]:
     members = hearing_members().alias(name=Upper("username")).filter(name__in=names)
+    if joined_by:
+        members = members.filter(date_joined__lte=joined_by)
     return {member.username.upper(): member for member in members}
 
 

@@ -1,6 +1,7 @@
 """Makes what someone wrote fit to store."""
 
 from dataclasses import asdict, dataclass
+from datetime import datetime
 
 from forum.markup.posts import VERSION, render_post
 from forum.mentions import link_mentions
@@ -37,10 +38,10 @@ def prepare(*, body: str, title: str = "", summary: str = "", imported: bool = F
 
 
 def render_for(post: Post) -> str:
-    return _render(post.body, imported=bool(post.source))
+    return _render(post.body, imported=bool(post.source), written_at=post.edited_at or post.created_at)
 
 
-def _render(body: str, *, imported: bool) -> str:
+def _render(body: str, *, imported: bool, written_at: datetime | None = None) -> str:
     """An @name from another site is not the member who has that name here."""
     html = render_post(body)
-    return html if imported else link_mentions(html)
+    return html if imported else link_mentions(html, written_at=written_at)

@@ -1,11 +1,13 @@
 import pytest
 
 from forum.actions.editing import edit_post, render_again
+from forum.actions.leaving import leave_forum
 from forum.actions.posting import post_answer
 from forum.markup.posts import render_post
 from forum.mentions import MOST_MENTIONS, link_mentions, mentioned_in
 from forum.models import Notification, Post, User
 from tests.html import Document
+from triage.refreshing import refresh_for
 
 
 @pytest.fixture
@@ -106,3 +108,16 @@ def test_an_imported_post_mentions_nobody_even_when_edited(heard, notify, answer
 
     assert mentioned_in(answer.body_html) == []
     assert heard(outsider) == []
+
+
+def test_a_mention_does_not_pass_to_whoever_takes_the_name_next(work, question, helper, outsider):
+    answer = post_answer(author=helper, question=question, body="Ask @outsider or @asker.")
+    leave_forum(user=outsider, erase_posts=False)
+    User.objects.create_user("outsider")
+
+    work()
+    refresh_for(60)
+
+    answer.refresh_from_db()
+    assert mentioned_in(answer.body_html) == [question.author_id]
+    assert "Ask @outsider or" in answer.body_html
