@@ -6,7 +6,7 @@ from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 
-from forum.actions.ledger import record
+from forum.actions.ledger import lock_member, record
 from forum.models import Event, User
 from forum.permissions import is_admin, require, require_standing
 from pastes.secrets import SecretKind, redact
@@ -31,7 +31,7 @@ def change_role(*, actor: User, member: User, role: User.Role, reason: str = "")
     _lock_roles()
     is_still_admin = User.objects.filter(pk=actor.pk, role=User.Role.ADMIN).exists()
     require(is_admin(actor) and is_still_admin, "Only an admin can grant roles.")
-    member = User.objects.select_for_update(no_key=True).get(pk=member.pk)
+    member = lock_member(member)
     if role == member.role:
         return member
     if role not in roles_for(member):

@@ -12,11 +12,12 @@ from forum.access import visible_posts
 from forum.actions.accepting import settle_acceptance
 from forum.actions.accounts import require_another_admin
 from forum.actions.editing import mark_deleted
-from forum.actions.ledger import lock_post, lock_questions, record
+from forum.actions.ledger import lock_member, lock_member_and_threads, lock_post, record
 from forum.actions.notifications import forget_member
 from forum.actions.uploading import erase_uploads
 from forum.actions.writing import Writing, prepare
 from forum.erasing import Eraser
+from forum.mentions import posts_mentioning
 from forum.merges import Tree
 from forum.models import Event, Post, Question, Revision, User
 
@@ -33,8 +34,10 @@ def leave_forum(*, user: User, erase_posts: bool) -> None:
     """
     require_another_admin(user)
     if erase_posts:
-        lock_questions(set(user.posts.values_list("question", flat=True)))
-    user = User.objects.select_for_update(no_key=True).get(pk=user.pk)
+        written_in = user.posts.values_list("question", flat=True)
+        user = lock_member_and_threads(user, lambda: set(written_in.all()))
+    else:
+        user = lock_member(user)
     if user.kind == User.Kind.DELETED:
         return  # a second click
     if erase_posts:
@@ -44,6 +47,7 @@ def leave_forum(*, user: User, erase_posts: bool) -> None:
     user.tokens.all().delete()
     forget_member(user=user)
     _make_anonymous(user)
+    posts_mentioning(user).update(html_version="")  # to be rendered again, without the link
     record(Event.Kind.ACCOUNT_DELETED, actor=user, posts="erased" if erase_posts else "kept")
 
 

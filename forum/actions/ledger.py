@@ -1,12 +1,13 @@
 """The first and last steps of an action: take the thread's lock, and record what happened."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 from django.db import transaction
 
 from forum import signals
 from forum.models import Event, Post, Question, User
+from forum.permissions import require_standing
 from pastes.secrets import redact
 
 
@@ -40,6 +41,29 @@ def lock_question(question_id: int) -> Question:
 def lock_post(post: Post) -> Post:
     """Returns the post as it is under its thread's lock."""
     return lock_question(post.question_id).posts.get(pk=post.pk)
+
+
+def lock_member(member: User) -> User:
+    """Returns the member as they are under the lock, which is taken after any thread's."""
+    return User.objects.select_for_update(no_key=True).get(pk=member.pk)
+
+
+def lock_writer(writer: User) -> None:
+    """For adding a post or a vote, which must not slip past a suspension that has just come."""
+    require_standing(lock_member(writer))
+
+
+def lock_member_and_threads(member: User, find_threads: Callable[[], set[int]]) -> User:
+    """Locks the questions that a member has written in, and then the member, who can then add to no other."""
+    while True:
+        savepoint = transaction.savepoint()
+        threads = find_threads()
+        lock_questions(threads)
+        member = lock_member(member)
+        if find_threads() <= threads:
+            transaction.savepoint_commit(savepoint)
+            return member
+        transaction.savepoint_rollback(savepoint)  # they wrote in one more, whose lock has to come first
 
 
 def record(

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Exists, Q
 from django.utils import timezone
 
+from forum.actions.ledger import lock_member
 from forum.inbox.follows import follows_of
 from forum.inbox.reading import UNREAD, recount
 from forum.merges import questions_of
@@ -60,6 +61,6 @@ def forget_member(*, user: User) -> None:
 @transaction.atomic
 def _mark_read(user: User, which: Q) -> None:
     """Locks the member. Nobody needs mail about what they have already seen."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
+    lock_member(user)
     user.notifications.filter(UNREAD, which).update(read_at=timezone.now(), mail_due_at=None)
     renew_count(user=user)

@@ -11,7 +11,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from forum import signals
-from forum.actions.ledger import lock_post, lock_question, record
+from forum.actions.ledger import lock_member, lock_post, lock_question, lock_writer, record
 from forum.actions.tagging import choose_tags
 from forum.actions.writing import Writing, prepare
 from forum.models import Event, Post, Question, Revision, User
@@ -30,7 +30,7 @@ def ask_question(
     tags = clean_tags(tags)
     writing = prepare(title=title, body=body)
     with transaction.atomic():
-        User.objects.select_for_update(no_key=True).get(pk=author.pk)
+        lock_member(author)
         same = Q(kind=Post.Kind.QUESTION, question__title=writing.title)
         if once and (earlier := _just_posted(author, writing, same)):
             return earlier.question
@@ -72,6 +72,7 @@ def _just_posted(author: User, writing: Writing, place: Q) -> Post | None:
 
 def _publish(post: Post, writing: Writing, event: Event.Kind, *, tags: Sequence[str] = ()) -> Post:
     assert post.author, "only imports have posts without one"
+    lock_writer(post.author)
     check_pace(post.author, event)
     writing.put_on(post)
     post.save()

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from forum.actions.editing import mark_deleted
-from forum.actions.ledger import lock_questions, record
-from forum.actions.suspending import lock_for_discipline, require_discipline
+from forum.actions.ledger import lock_member, lock_member_and_threads, lock_questions, record
+from forum.actions.suspending import require_discipline
+from forum.actions.voting import add_to_score
 from forum.models import Event, Flag, Post, SpamRemoval, User, Vote
 from forum.models.users import FOR_GOOD
 from pastes.secrets import redact
@@ -27,6 +28,10 @@ class Spam:
     flags_by: QuerySet[Flag]
     # Other people's, which are out of sight while the spam that they hang on is.
     bystanders: QuerySet[Post]
+
+    def threads(self) -> set[int]:
+        written_in = self.posts.values_list("question", flat=True)
+        return {*written_in, *self.votes.values_list("post__question", flat=True)}
 
 
 def preview_spam(*, actor: User, member: User) -> Spam:
@@ -48,12 +53,9 @@ def preview_spam(*, actor: User, member: User) -> Spam:
 def remove_spam(*, actor: User, member: User, reason: str = "") -> SpamRemoval:
     """Locks every thread that the member wrote or voted in, and then the member."""
     spam = preview_spam(actor=actor, member=member)
-    threads = {*spam.posts.values_list("question", flat=True)}
-    threads |= {*spam.votes.values_list("post__question", flat=True)}
-    lock_questions(threads)
-    member = lock_for_discipline(actor, member)
-    posts = list(spam.posts.filter(question__in=threads).order_by("pk"))
-    votes = list(spam.votes.filter(post__question__in=threads))
+    member = lock_member_and_threads(member, spam.threads)
+    require_discipline(actor, member)
+    posts, votes = list(spam.posts.order_by("pk")), list(spam.votes)
     if member.suspended_until == FOR_GOOD and not (posts or votes or spam.flags_on or spam.flags_by):
         raise ValidationError(f"{member.username} is suspended for good, and has nothing left to remove.")
 
@@ -65,7 +67,7 @@ def remove_spam(*, actor: User, member: User, reason: str = "") -> SpamRemoval:
     )
     now, shown_reason = removal.created_at, redact(reason).text or USUAL_REASON
     for vote in votes:
-        _add_to_score(vote.post_id, -vote.value)
+        add_to_score(vote.post_id, -vote.value)
         vote.delete()
     for post in posts:
         mark_deleted(post, at=now, by=actor, reason=shown_reason)
@@ -94,7 +96,8 @@ def restore_spam(*, actor: User, member: User, reason: str = "") -> None:
     hidden = member.posts.filter(deleted_at=removal.created_at)
     voted_on = Post.objects.filter(pk__in=[post_id for _, post_id, _, _ in removal.votes])
     lock_questions({*hidden.values_list("question", flat=True), *voted_on.values_list("question", flat=True)})
-    member = lock_for_discipline(actor, member)
+    member = lock_member(member)
+    require_discipline(actor, member)
     if latest_removal(member) != removal:
         raise ValidationError("Another moderator has just done this.")
 
@@ -118,11 +121,7 @@ def _vote_again(removal: SpamRemoval, *, on: set[int]) -> None:
         if post_id in on:
             cast_at = datetime.fromisoformat(time)
             removal.member.votes.create(pk=pk, post_id=post_id, value=value, created_at=cast_at)
-            _add_to_score(post_id, value)
-
-
-def _add_to_score(post_id: int, value: int) -> None:
-    Post.objects.filter(pk=post_id).update(score=F("score") + value)
+            add_to_score(post_id, value)
 
 
 def _was_judged_since(removal: SpamRemoval) -> bool:

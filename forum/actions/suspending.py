@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import transaction
 from django.utils import timezone
 
-from forum.actions.ledger import record
+from forum.actions.ledger import lock_member, record
 from forum.models import Event, User
 from forum.models.users import FOR_GOOD
 from forum.permissions import can_discipline, require
@@ -15,7 +15,7 @@ from pastes.secrets import redact
 @transaction.atomic
 def suspend_member(*, actor: User, member: User, days: int | None, reason: str = "") -> User:
     """Locks the member. No `days` means for good. It replaces any suspension that they have."""
-    member = lock_for_discipline(actor, member)
+    member = _lock_for_discipline(actor, member)
     member.suspended_until = FOR_GOOD if days is None else timezone.now() + timedelta(days=days)
     member.suspension_reason = redact(reason).text
     member.save(update_fields=["suspended_until", "suspension_reason"])
@@ -26,7 +26,7 @@ def suspend_member(*, actor: User, member: User, days: int | None, reason: str =
 @transaction.atomic
 def reinstate_member(*, actor: User, member: User, reason: str = "") -> User:
     """Locks the member."""
-    member = lock_for_discipline(actor, member)
+    member = _lock_for_discipline(actor, member)
     if member.is_suspended:
         member.suspended_until, member.suspension_reason = None, ""
         member.save(update_fields=["suspended_until", "suspension_reason"])
@@ -34,9 +34,9 @@ def reinstate_member(*, actor: User, member: User, reason: str = "") -> User:
     return member
 
 
-def lock_for_discipline(actor: User, member: User) -> User:
+def _lock_for_discipline(actor: User, member: User) -> User:
     """Returns the member as they are under the lock."""
-    member = User.objects.select_for_update(no_key=True).get(pk=member.pk)
+    member = lock_member(member)
     require_discipline(actor, member)
     return member
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from forum.actions.ledger import record
+from forum.actions.ledger import lock_member, record
 from forum.images import reencode
 from forum.models import Event, Post, Upload, User
 from forum.pace import UPLOADS, check_allowance
@@ -27,7 +27,7 @@ def add_upload(*, uploader: User, content: bytes) -> Upload:
     _check_may_upload(uploader)
     image = reencode(content)
     with transaction.atomic():
-        _check_may_upload(User.objects.select_for_update(no_key=True).get(pk=uploader.pk))
+        _check_may_upload(lock_member(uploader))
         upload = Upload.objects.create(
             name=f"{secrets.token_hex(16)}.{image.extension}",
             uploader=uploader,
