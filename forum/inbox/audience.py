@@ -50,6 +50,10 @@ def _of_a_merge(event: Event, post: Post) -> list[Reason]:
     return [Reason(post.author_id, Kind.MERGE, post, other_id=target_id)]
 
 
+def _of_a_hiding(event: Event, post: Post) -> list[Reason]:
+    return [Reason(post.author_id, Kind.HIDDEN, post)] if post.author_id else []
+
+
 def _of_its_tags(event: Event, post: Post) -> list[Reason]:
     question = post.question
     is_new = event.created_at - question.created_at < NEW_FOR
@@ -78,6 +82,7 @@ AUDIENCES: dict[str, list[Callable[[Event, Post], list[Reason]]]] = {
     Event.Kind.TRIAGED: [_of_its_tags],
     Event.Kind.RETAGGED: [_of_its_tags],
     Event.Kind.ACCEPTED: [_of_an_acceptance],
+    Event.Kind.HIDDEN: [_of_a_hiding],
     Event.Kind.MERGED: [_of_a_merge],
     Event.Kind.UNMERGED: [_of_a_merge],
 }

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySe
 from django.db.models.functions import Coalesce
 
 from forum.access import visible_posts, visible_questions
-from forum.models import Notification, Preference, Question, User
+from forum.models import Notification, Post, Preference, Question, User
 
 Kind = Notification.Kind
 UNREAD = Q(in_inbox=True, read_at=None)
@@ -16,15 +16,22 @@ LOCKED_AT_ONCE = 100  # asking a question waits for its author's lock
 
 
 def standing() -> QuerySet[Notification]:
-    """The notifications that are still true, about what anyone may see.
+    """The notifications that are still true, about what anyone may see or what was hidden of one's own.
 
     So a moderator, who can open hidden spam, is spared its notifications too.
     """
     anyone = AnonymousUser()
     resolved = Question.objects.filter(accepted_answer__isnull=False)
     thread = Coalesce(OuterRef("post__question__merged_root"), OuterRef("post__question"))
+    # Not restored since, and in a thread that its author can still open.
+    hidden = Post.objects.filter(
+        Q(question__deleted_at=None) | Q(question__author=F("author")),
+        Q(parent__deleted_at=None) | Q(parent__author=F("author")),
+        deleted_at__lte=OuterRef("event__created_at"),
+    )
     return Notification.objects.filter(
-        Exists(visible_posts(anyone).filter(pk=OuterRef("post"))),
+        Q(kind=Kind.HIDDEN) | Exists(visible_posts(anyone).filter(pk=OuterRef("post"))),
+        ~Q(kind=Kind.HIDDEN) | Exists(hidden.filter(pk=OuterRef("post"))),
         Q(other=None) | Exists(visible_questions(anyone).filter(pk=OuterRef("other"))),
         ~Q(kind=Kind.ACCEPTED) | Exists(resolved.filter(accepted_answer=OuterRef("post"))),
         ~Q(kind=Kind.SOLVED) | Exists(resolved.filter(pk=thread)),

@@ -9,7 +9,9 @@ OTHER_TITLE_LENGTH = 60
 
 
 def sender_of(notification: Notification) -> User | None:
-    """A new question is its asker's doing, whoever tagged it."""
+    """A new question is its asker's doing, whoever tagged it. Who hid a post is for moderators to know."""
+    if notification.kind == Kind.HIDDEN:
+        return None
     return notification.post.author if notification.kind == Kind.TAGGED else notification.event.actor
 
 
@@ -31,6 +33,9 @@ def sentence_for(notification: Notification) -> str:
             return f"{who} merged your question into “{other}”"
         case Kind.MERGE:
             return f"{who} undid the merge of your question"
+        case Kind.HIDDEN:
+            reason = f" (“{post.deleted_reason}”)" if post.deleted_reason else ""
+            return f"A moderator hid your {post.kind}{reason}"
         case Kind.SOLVED:
             return f"A thread like your “{other}” was solved"
         case _:

@@ -38,6 +38,7 @@ class Notification(models.Model):
         MENTION = "mention", "Mentions of you"
         ACCEPTED = "accepted", "Accepted answers, yours or in threads that you follow"
         MERGE = "merge", "Merges of your questions"
+        HIDDEN = "hidden", "Posts of yours that a moderator hides"
         SOLVED = "solved", "Solutions to threads like yours"
         TAGGED = "tagged", "New questions with tags that you follow"
 
@@ -56,7 +57,9 @@ class Notification(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["event", "user"], name="told_of_an_event_once"),
             models.UniqueConstraint(
-                fields=["post", "kind", "user"], condition=~models.Q(kind="merge"), name="told_of_a_post_once"
+                fields=["post", "kind", "user"],
+                condition=~models.Q(kind__in=["merge", "hidden"]),
+                name="told_of_a_post_once",
             ),
         ]
         indexes = [

@@ -111,7 +111,7 @@ def test_waiting_mail_is_dropped_once_it_is_unwanted(notify, post_office, answer
         "deactivated": lambda: User.objects.filter(pk=asker.pk).update(is_active=False),
     }[change]()
 
-    assert post_office() == []
+    assert [letter for letter in post_office() if letter.to != [answer.author.email]] == []
     assert Notification.objects.get().mail_due_at is None
 
 
