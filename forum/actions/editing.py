@@ -104,8 +104,9 @@ def hide_post(*, actor: User, post: Post, reason: str = "") -> None:
     post = lock_post(post)
     author_could_restore = post.deleted_by_id == post.author_id and not is_author(actor, post)
     if post.deleted_at is None or author_could_restore:
+        was_deleted = post.is_deleted
         mark_deleted(post, at=timezone.now(), by=actor, reason=redact(reason).text)
-        record(Event.Kind.HIDDEN, actor=actor, post=post, reason=reason)
+        record(Event.Kind.HIDDEN, actor=actor, post=post, reason=reason, was_deleted=was_deleted)
     resolve_flags(actor=actor, post=post, outcome=Flag.Outcome.UPHELD)
 
 

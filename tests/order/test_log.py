@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from forum.actions.accepting import accept_answer
 from forum.actions.accounts import change_role
 from forum.actions.closing import close_thread, lock_thread, reopen_thread
-from forum.actions.editing import hide_post
+from forum.actions.editing import delete_post, hide_post
 from forum.actions.merging import merge_questions
 from forum.actions.spam import remove_spam
 from forum.actions.suspending import suspend_member
@@ -128,3 +128,22 @@ def test_an_old_entry_cannot_undo_a_later_decision(log, question, moderator):
         action(actor=moderator, question=question)
 
     assert [entry["can_undo"] for entry in log(kind="closed")] == [True, False]
+
+
+def test_undoing_an_acceptance_brings_back_the_askers_choice(log, solve, question, answer, moderator):
+    chosen = solve(question, "Reshape the input.").accepted_answer
+    accept_answer(actor=moderator, answer=answer)
+
+    undo_event(actor=moderator, event_id=log(kind="accepted")[0]["id"])
+
+    assert fresh(question).accepted_answer == chosen
+    assert not fresh(chosen).accepted_by_moderator
+
+
+def test_no_undo_publishes_what_its_author_had_deleted(log, answer, helper, moderator):
+    delete_post(actor=helper, post=answer)
+    hide_post(actor=moderator, post=answer)
+
+    with pytest.raises(ValidationError):
+        undo_event(actor=moderator, event_id=log(kind="hidden")[0]["id"])
+    assert fresh(answer).is_deleted

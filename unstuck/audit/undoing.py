@@ -10,11 +10,11 @@ from django.db.models import Q
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from forum.actions.accepting import unaccept_answer
 from forum.actions.accounts import change_role
 from forum.actions.closing import reopen_thread, unlock_thread
 from forum.actions.editing import restore_post
 from forum.actions.merging import unmerge_question
+from forum.actions.reaccepting import undo_acceptance
 from forum.actions.spam import restore_spam
 from forum.actions.suspending import reinstate_member
 from forum.actions.tag_names import rename_tag, separate_synonym
@@ -52,7 +52,11 @@ TAG_CHANGES = [Kind.TAG_RENAMED, Kind.TAGS_MERGED, Kind.SYNONYM_ADDED, Kind.SYNO
 
 UNDOINGS: dict[str, Undoing] = {
     Kind.HIDDEN: Undoing(
-        restore_post, lambda case: {"post": case.post}, [Kind.RESTORED], lambda case: case.post.deleted_at
+        restore_post,
+        lambda case: {"post": case.post},
+        [Kind.RESTORED],
+        # Restoring would publish what its author had deleted.
+        lambda case: case.post.deleted_at and not case.details.get("was_deleted"),
     ),
     Kind.CLOSED: Undoing(
         reopen_thread,
@@ -65,8 +69,8 @@ UNDOINGS: dict[str, Undoing] = {
         stands=lambda case: case.post.question.locked_at and not case.post.question.merged_into_id,
     ),
     Kind.ACCEPTED: Undoing(
-        unaccept_answer,
-        lambda case: {"answer": case.post},
+        undo_acceptance,
+        lambda case: {"answer": case.post, "replaced": case.details.get("replaced")},
         stands=lambda case: (
             case.post.accepted_by_moderator and case.post.question.thread.accepted_answer_id == case.post.pk
         ),
