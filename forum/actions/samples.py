@@ -9,7 +9,8 @@ from forum.actions.accepting import accept_answer
 from forum.actions.ledger import lock_questions
 from forum.actions.merging import detach
 from forum.actions.posting import ask_question, post_answer, post_comment
-from forum.models import Post, Question, User
+from forum.inbox.reading import UNREAD, recount
+from forum.models import Notification, Post, Question, User
 from forum.models.sources import SAMPLES
 from forum.samples import Sample, read_samples
 
@@ -38,6 +39,9 @@ def remove_samples() -> tuple[int, int]:
     members_posts = Post.objects.filter(Q(revision__gt=1) | ~Q(author__source=SAMPLES), question__in=samples)
     written_in = set(members_posts.values_list("question", flat=True))
 
+    about_them = Notification.objects.filter(UNREAD, Q(post__question__in=samples) | Q(other__in=samples))
+    told = set(about_them.values_list("user", flat=True))
+
     now = timezone.now()
     Question.objects.filter(pk__in=written_in, deleted_at=None).update(deleted_at=now)
     Post.objects.filter(question__in=written_in, kind=Post.Kind.QUESTION, deleted_at=None).update(
@@ -45,6 +49,7 @@ def remove_samples() -> tuple[int, int]:
     )
     Question.objects.filter(pk__in=samples - written_in).delete()
     User.objects.filter(source=SAMPLES, posts=None).delete()
+    recount(told)
     return len(samples - written_in), len(written_in)
 
 

@@ -12,7 +12,7 @@ from forum.actions.leaving import leave_forum
 from forum.actions.merging import merge_questions, unmerge_question
 from forum.actions.notifications import set_preference
 from forum.actions.posting import post_answer, post_comment
-from forum.actions.samples import load_samples
+from forum.actions.samples import load_samples, remove_samples
 from forum.actions.spam import remove_spam, restore_spam
 from forum.inbox.events import act_on
 from forum.inbox.follows import followed_threads, is_following
@@ -193,3 +193,13 @@ def test_a_thousand_followers_cost_posting_nothing_and_are_told_in_batches(
     assert posting == posting_alone
     assert telling < 100
     assert Notification.objects.filter(user__in=people, user__unread=1).count() == 999
+
+
+def test_removing_the_samples_takes_their_notifications_off_the_bell(heard, helper, outsider):
+    load_samples()
+    post_answer(author=helper, question=Question.objects.first(), body="Ask @outsider.")
+    assert heard(outsider) == ["helper mentioned you"]
+
+    remove_samples()
+
+    assert heard(outsider) == []
