@@ -94,5 +94,10 @@ def can_discipline(user: Visitor, member: User) -> bool:
     return isinstance(user, User) and user.is_moderator and user.acting_role > member.role
 
 
+def can_read_profile(user: Visitor, member: User) -> bool:
+    """What they wrote of themselves. A spammer's display name and profile are spam too."""
+    return not member.is_suspended or member == user or is_moderator(user)
+
+
 def _is_locked_for(user: Visitor, question: Question) -> bool:
     return question.thread.locked_at is not None and not is_moderator(user)

@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 
 from forum.access import listed_questions, visible_posts
 from forum.actions.accepting import accept_answer
+from forum.actions.accounts import update_profile
 from forum.actions.editing import delete_post, hide_post, restore_post
 from forum.actions.flagging import flag_post, resolve_flags
 from forum.actions.merging import merge_questions
@@ -100,3 +101,13 @@ def test_a_second_click_is_refused_both_ways(spam, spammer, moderator):
             action(actor=moderator, member=spammer)
 
     assert fresh(spammer).suspension_reason == "A warning"
+
+
+def test_a_removed_spammers_profile_advertises_nothing(client, signed_in, api, spammer, moderator):
+    update_profile(user=spammer, display_name="Cheap pills", about="At pills.example")
+
+    remove_spam(actor=moderator, member=spammer)
+
+    assert "pills" not in client.get("/users/spammer/").text
+    assert "pills" not in api().get("/api/v1/members/spammer/").text
+    assert "Cheap pills" in signed_in(moderator).get("/users/spammer/").text

@@ -20,6 +20,7 @@ from forum.access import access_member
 from forum.actions.accounts import is_valid_setup_key, make_first_admin, update_profile
 from forum.lists import answered_by, asked_by, solved_by
 from forum.models import User
+from forum.permissions import can_read_profile
 from forum.reputation import reputation_of
 from unstuck.web.errors import failure
 from unstuck.web.forms import EmailForm, ProfileForm
@@ -43,8 +44,11 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
     member = access_member(request.user, username)
     asked, answered = asked_by(request.user, member), answered_by(member)
     shows_answers = request.GET.get("tab") == "answers"
+    is_readable = can_read_profile(request.user, member)
     context = {
         "member": member,
+        "name": str(member) if is_readable else member.username,
+        "about": member.about if is_readable else "",
         "reputation": reputation_of(member),
         "shows_answers": shows_answers,
         "asked": asked.count(),

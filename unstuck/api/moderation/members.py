@@ -14,7 +14,7 @@ from forum.actions.suspending import reinstate_member, suspend_member
 from forum.members import Group, find_members
 from forum.models import User
 from forum.models.users import FOR_GOOD
-from forum.permissions import is_moderator
+from forum.permissions import can_read_profile, is_moderator
 from forum.reputation import reputations
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
 from unstuck.api.moderation.paging import PagedList
@@ -30,7 +30,7 @@ class SuspensionOutput(serializers.Serializer[Any]):
 
 class MemberOutput(serializers.Serializer[Any]):
     username = serializers.CharField(source="member.username")
-    display_name = serializers.CharField(source="member.display_name")
+    display_name = serializers.CharField()
     kind = serializers.CharField(source="member.kind")
     role = serializers.ChoiceField(list(ROLES))
     joined_at = serializers.DateTimeField(source="member.date_joined")
@@ -132,6 +132,7 @@ def _described(request: Request, members: list[User]) -> list[Any]:
     rows = [
         {
             "member": member,
+            "display_name": member.display_name if can_read_profile(request.user, member) else "",
             "role": User.Role(member.role).name.lower(),
             "reputation": points[member.pk],
             "suspension": _suspension(request, member),
