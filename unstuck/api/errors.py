@@ -8,6 +8,7 @@ from rest_framework import exceptions, parsers
 from rest_framework.response import Response
 
 from forum.pace import TooFast
+from pastes.secrets import make_storable
 
 CODES = {
     400: "invalid",
@@ -48,7 +49,7 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> Response 
 
 def _messages(problems: Any) -> Iterator[str]:
     if isinstance(problems, str):
-        yield problems
+        yield make_storable(problems)  # it may quote the input
         return
     for problem in problems.values() if isinstance(problems, dict) else problems:
         yield from _messages(problem)
