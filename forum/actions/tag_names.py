@@ -19,6 +19,7 @@ LONGEST_DESCRIPTION = 500
 @transaction.atomic
 def describe_tag(*, actor: User, tag_name: str, description: str, reason: str = "") -> Tag:
     tag = _lock_tag(actor, tag_name)
+    _require_main_name(tag_name, of=tag)
     tag.description = " ".join(redact(description).text.split())
     tag.save(update_fields=["description"])
     record(Event.Kind.TAG_EDITED, actor=actor, reason=reason, tag=tag.name)
@@ -32,6 +33,7 @@ def rename_tag(*, actor: User, tag_name: str, name: str, reason: str = "") -> Ta
     old_name, name = tag.name, clean_tag(name)
     if name == old_name:
         return tag
+    _require_main_name(tag_name, of=tag)
     _require_free(name, beside=tag)
     tag.synonyms.filter(name=name).delete()
     tag.name = name
@@ -58,6 +60,7 @@ def add_synonym(*, actor: User, tag_name: str, name: str, reason: str = "") -> T
 def merge_tags(*, actor: User, tag_name: str, into: str, reason: str = "") -> Tag:
     """The tag becomes a synonym of `into`, which gets its threads, followers and synonyms."""
     source = _lock_tag(actor, tag_name)
+    _require_main_name(tag_name, of=source)
     target = _lock_tag(actor, merge_target(source, into).name)
     threads = take_over(source, target)
     record(
@@ -104,6 +107,14 @@ def _lock_tag(actor: User, name: str) -> Tag:
     lock_names()
     access_tag(name)
     return tags_named([name])[name]
+
+
+def _require_main_name(name: str, *, of: Tag) -> None:
+    """A page may be older than a merge, and its form would then change the tag that took this one over."""
+    if name.lower() != of.name:
+        raise ValidationError(
+            f"“{name}” is now a synonym of “{of}”, so this would change “{of}”. Nothing was changed."
+        )
 
 
 def _require_free(name: str, *, beside: Tag) -> None:

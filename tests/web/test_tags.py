@@ -1,6 +1,6 @@
 import pytest
 
-from forum.actions.tag_names import describe_tag, rename_tag
+from forum.actions.tag_names import describe_tag, merge_tags, rename_tag
 from forum.actions.tagging import retag_question
 from forum.models import Tag, TagLink
 from forum.tags import tags_of
@@ -121,3 +121,21 @@ def test_the_api_retags_renames_merges_and_undoes(ask, asker, moderator, api):
 )
 def test_odd_names_are_no_fault(db, client, path, status):
     assert client.get(path).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("action", "form"),
+    [("describe", {"description": "Memory."}), ("rename", {"name": "memory"}), ("merge", {"into": "cuda"})],
+)
+def test_a_form_older_than_its_tags_merge_leaves_the_other_tag_alone(
+    ask, moderator, admin, signed_in, action, form
+):
+    question = ask(tags=["oom", "gpu", "cuda"])
+    merge_tags(actor=admin, tag_name="oom", into="gpu")
+
+    response = signed_in(moderator).post(f"/moderation/tags/oom/{action}/", form)
+
+    assert response.status_code == 400
+    assert "“oom” is now a synonym of “gpu”" in response.text
+    assert tags_of(question) == ["gpu", "cuda"]
+    assert Tag.objects.get(name="gpu").description == ""
