@@ -5,6 +5,7 @@ from forum.actions.posting import post_answer, post_comment
 from forum.actions.voting import cast_vote
 from tests import texts
 from tests.html import Document
+from tests.merging.rows import fresh
 from tests.web.test_pages import queries
 
 
@@ -132,3 +133,43 @@ def test_merges_add_no_query_to_a_thread_and_two_to_a_list(ask, target, solve, h
     client.get(urls[0])  # marks the news as read
 
     assert [queries(client, url) for url in urls] == [on_thread, on_list + 2]
+
+
+def hidden_fields(page):
+    fields = (each for _, each in Document(page).elements if each.get("type") == "hidden")
+    return {each["name"]: each.get("value", "") for each in fields}
+
+
+def test_a_preview_of_a_target_that_was_merged_since_merges_nothing(
+    duplicate, target, third, admin, merge, signed_in
+):
+    client, address = signed_in(admin), f"/questions/{duplicate.pk}/-/merge/?other={target.pk}"
+    form = hidden_fields(client.get(address))
+    merge(target, third)
+
+    assert f"#{target.pk} has already been merged into #{third.pk}" in client.post(address, form).text
+    assert fresh(duplicate).merged_into is None
+
+
+def test_an_old_unmerge_page_leaves_a_newer_merge_alone(
+    duplicate, target, third, admin, merge, unmerge, signed_in
+):
+    merge(duplicate, target)
+    client, address = signed_in(admin), f"/questions/{duplicate.pk}/-/unmerge/"
+    form = hidden_fields(client.get(address))
+    unmerge(duplicate)
+    merge(duplicate, third)
+
+    assert f"not merged into #{target.pk} any more" in client.post(address, form, follow=True).text
+    assert fresh(duplicate).merged_into == third
+
+
+def test_a_duplicate_that_outlives_its_target_offers_no_further_merge(
+    duplicate, target, moderator, helper, merge, signed_in
+):
+    merge(duplicate, target)
+    delete_post(actor=moderator, post=target.opening)
+
+    page = signed_in(helper).get(duplicate.get_absolute_url()).text
+    assert "The duplicate" in page
+    assert "Suggest a duplicate" not in page

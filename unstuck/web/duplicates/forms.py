@@ -28,7 +28,7 @@ class OtherThreadForm(forms.Form):
     other = forms.CharField(
         required=False,
         label="Its link or number",
-        help_text="If you fill this in, any tick above is ignored.",
+        help_text="Such as 123. This counts ahead of any tick.",
     )
 
     def __init__(self, data: QueryDict | None, *, request: HttpRequest, question: Question) -> None:
@@ -54,6 +54,12 @@ class OtherThreadForm(forms.Form):
 
 class SuggestionForm(OtherThreadForm):
     note = Text(limit=limits.REASON, required=False, label="Note for the moderators", placeholder="Optional")
+
+
+class ConfirmationForm(ReasonForm):
+    """Carries the target that its page showed, which may have changed by the time that it is sent."""
+
+    target = forms.ModelChoiceField(Question.objects.all(), required=False, widget=forms.HiddenInput)
 
 
 class DecisionForm(ReasonForm):

@@ -11,18 +11,17 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from forum.access import access_question
-from forum.actions.merging import merge_questions, unmerge_question
+from forum.actions.merging import merge_questions
 from forum.models import Question
 from forum.permissions import require_open
 from pastes.secrets import redact
-from triage.duplicates.actions import check_listed, suggest_duplicate
+from triage.duplicates.actions import check_listed, suggest_duplicate, unmerge_duplicates
 from triage.duplicates.pairs import propose
 from triage.duplicates.rejections import rejections_among
 from triage.models import Resemblance
 from triage.reports import error_lines, findings_for
 from unstuck.web.duplicates.comparing import comparison
-from unstuck.web.duplicates.forms import OtherThreadForm, SuggestionForm
-from unstuck.web.forms import ReasonForm
+from unstuck.web.duplicates.forms import ConfirmationForm, OtherThreadForm, SuggestionForm
 from unstuck.web.requests import MemberRequest, moderator_page, refusal_as_message, warn_of_secrets
 
 OFFERED = 8
@@ -72,24 +71,24 @@ def merge(request: MemberRequest, question_id: int) -> HttpResponse:
 @moderator_page
 def unmerge(request: MemberRequest, question_id: int) -> HttpResponse:
     question = access_question(request.user, question_id)
-    if question.merged_into_id is None:
+    if question.merged_into is None:
         messages.error(request, f"#{question.pk} is not merged into another question.")
         return redirect(question)
-    form = ReasonForm(_sent(request))
+    form = ConfirmationForm(_sent(request), initial={"target": question.merged_into})
     if not form.is_valid():
         return _render(request, "duplicates/unmerge.html", {"question": question}, form)
+    target, reason = form.cleaned_data["target"] or question.merged_into, form.cleaned_data["reason"]
     with refusal_as_message(request):
-        unmerge_question(actor=request.user, duplicate=question, reason=form.cleaned_data["reason"])
-        messages.success(
-            request, f"Unmerged from #{question.merged_into_id}. This is a thread of its own again."
-        )
+        unmerge_duplicates(actor=request.user, questions=[question], target=target, reason=reason)
+        messages.success(request, f"Unmerged from #{target.pk}. This is a thread of its own again.")
     return redirect(question)
 
 
 def _confirm_merge(request: MemberRequest, question: Question, target: Question) -> HttpResponse:
-    form = ReasonForm(_sent(request))
+    form = ConfirmationForm(_sent(request), initial={"target": target})
     if not form.is_valid():
         return _render(request, "duplicates/merge.html", comparison(propose(question, target)), form)
+    check_listed(form.cleaned_data["target"] or target)
     merge_questions(actor=request.user, duplicate=question, target=target, reason=form.cleaned_data["reason"])
     messages.success(request, f"Merged #{question.pk} into this thread.")
     return redirect(target)
