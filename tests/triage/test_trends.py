@@ -7,6 +7,7 @@ from forum.actions.merging import merge_questions
 from forum.actions.posting import post_answer, post_comment
 from forum.models import Post, Question
 from forum.models.questions import UNDATED
+from forum.models.sources import SAMPLES
 from tests import texts
 from triage.trends.outcomes import Figures, read_outcomes
 from triage.trends.periods import Period, Step
@@ -188,3 +189,10 @@ def test_one_question_is_no_trend_and_a_new_error_beats_a_busy_ones_good_week():
     assert not Trend([20, 20, 20, 20, 29]).is_rising
     assert busy.is_rising
     assert new.surprise > busy.surprise
+
+
+def test_the_samples_instant_answers_do_not_shorten_the_wait(asked, answered):
+    answered(asked(1, source=SAMPLES, source_id="one"), hours=0)
+    answered(asked(1), hours=4)
+
+    assert total() == Figures(asked=2, answered=2, timed=1, median_wait=4 * HOUR)

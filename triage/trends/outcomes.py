@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import NamedTuple
 
+from forum.models.sources import SAMPLES
 from triage.trends.periods import Period
 from triage.trends.scope import IN_SCOPE, OF_THREAD, QUESTIONS, RELEASES, Scope
 
@@ -14,6 +15,7 @@ FIGURES = """
     percentile_cont(0.5) WITHIN GROUP (ORDER BY wait)
 """
 # An undated answer may have been the first, so it leaves the wait unknown. So does a misdated one.
+# The samples are answered as they are loaded, which is no wait either.
 OUTCOMES = f"""
     WITH asked AS MATERIALIZED (
         SELECT
@@ -22,6 +24,7 @@ OUTCOMES = f"""
             {OF_THREAD.format("accepted_answer_id IS NOT NULL OR closed_as_completed")} AS solved,
             answers.all_dated IS NOT NULL AS answered,
             CASE WHEN answers.all_dated AND answers.first >= question.created_at
+                AND question.source <> '{SAMPLES}'
                 THEN date_part('epoch', answers.first - question.created_at)
             END AS wait
         FROM {QUESTIONS}, LATERAL (
