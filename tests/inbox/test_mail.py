@@ -112,7 +112,7 @@ def test_waiting_mail_is_dropped_once_it_is_unwanted(notify, post_office, answer
     }[change]()
 
     assert [letter for letter in post_office() if letter.to != [answer.author.email]] == []
-    assert Notification.objects.get().mail_due_at is None
+    assert asker.notifications.get().mail_due_at is None
 
 
 def test_only_people_get_mail_and_bots_get_the_inbox(heard, post_office, question, asker, helper):
