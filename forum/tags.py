@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
-from django.db.models import BooleanField, Count, Exists, Func, OuterRef, Q, QuerySet, Value
+from django.db.models import BooleanField, Count, Exists, F, Func, OuterRef, Q, QuerySet
 
 from forum import limits
 from forum.access import listed_questions
@@ -23,14 +23,16 @@ TAG_NAME = re.compile(r"\w[\w+#.-]*")  # scikit-learn, c++, python-3.11
 class _RemovedOnTheWay(Func):
     """Whether a person removed a link's tag from any question down the chain that it is merged along."""
 
+    # Look-ups, not joins: those are planned as scans of the whole table, once for each link.
     template = f"""EXISTS (
         WITH RECURSIVE way (question_id, tag_id) AS (
             SELECT %(expressions)s
-            UNION SELECT step.merged_into_id, way.tag_id
-            FROM way JOIN forum_question AS step ON step.id = way.question_id
+            UNION SELECT (SELECT merged_into_id FROM forum_question WHERE id = way.question_id), tag_id
+            FROM way
         )
-        SELECT FROM way JOIN forum_taglink AS removal USING (question_id, tag_id)
-        WHERE removal.state = '{TagLink.State.REMOVED}'
+        SELECT FROM way WHERE '{TagLink.State.REMOVED}' = (
+            SELECT state FROM forum_taglink WHERE question_id = way.question_id AND tag_id = way.tag_id
+        )
     )"""
     output_field = BooleanField()
 
@@ -94,15 +96,18 @@ def tagged(tag_name: str) -> Q:
 
 def tags_by_question(question_ids: list[int]) -> dict[int, list[str]]:
     """Own tags come first. One query."""
-    own = (
-        current_links().filter(question__in=question_ids).values_list(Value(0), "pk", "question", "tag__name")
+    questions = Question.objects.filter(
+        Q(pk__in=question_ids) | Q(merged_root__in=question_ids, deleted_at=None)
     )
-    inherited = _inherited_links().filter(question__merged_root__in=question_ids)
-    rows = own.union(inherited.values_list(Value(1), "pk", "question__merged_root", "tag__name"), all=True)
+    links = current_links().filter(question__in=questions).order_by("pk")
+    rows = list(links.values_list("question", "question__merged_root", "tag__name", _RemovedOnTheWay()))
     tags: dict[int, list[str]] = {question_id: [] for question_id in question_ids}
-    for _, _, question_id, name in sorted(rows):
-        if name not in tags[question_id]:
+    for question_id, _, name, _ in rows:
+        if question_id in tags:
             tags[question_id].append(name)
+    for _, root_id, name, is_removed in rows:
+        if root_id in tags and not is_removed and name not in tags[root_id]:
+            tags[root_id].append(name)
     return tags
 
 
@@ -127,4 +132,5 @@ def _inherited_links() -> QuerySet[TagLink]:
     """Those of merged questions, where the thread has no word of its own on the tag."""
     own = TagLink.objects.filter(question=OuterRef("question__merged_root"), tag=OuterRef("tag"))
     merged = current_links().filter(question__merged_root__isnull=False, question__deleted_at=None)
-    return merged.exclude(Exists(own)).exclude(_RemovedOnTheWay())
+    is_direct = Q(question__merged_into=F("question__merged_root"))
+    return merged.exclude(Exists(own)).filter(is_direct | ~Q(_RemovedOnTheWay()))
