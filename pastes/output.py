@@ -5,7 +5,8 @@ import re
 _LOG_LINES = (
     # Loggers: "INFO:", "[10:00:00]", "[ 42%]", "[node:123]", "llama_model_load: ..."
     r"(?:DEBUG|INFO|WARNING|WARN|ERROR|CRITICAL|FATAL)\b[: \[]",
-    r"\[(?:\d{1,3}[:/]\d|[IWEF] |[ \d]{3}%\]|rank|\w{1,40}:\d{1,8}[\]:]|end of output)",
+    r"\[(?:\d{1,3}[:/]\d|[ \d]{3}%\]|rank(?![a-z])|\w{1,40}:\d{1,8}[\]:]|end of output)",
+    r"\[[IWEF] (?:\d|[^\]]{0,300}:\d)",  # "[I 10:00:00 App]", "[W socket.cpp:12]"
     r"[a-z]++(?>(?:_[a-z\d]++)+): +\S|(?:wandb|srun|slurmstepd|main): ",
     r"[\w.-]{1,80}+:\d++:\d++ \[\d++\] |[\d.:]{9,21} - \"[A-Z]+ /",  # NCCL, and a web server
     # Training

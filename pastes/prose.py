@@ -42,6 +42,8 @@ _STRING_OR_COMMENT = re.compile(r"[\"#]|[ (\[]'|//")
 _MARKDOWN = re.compile(
     r" {0,3}(?:#{2,6} \S|\*\*\w|[-*] \[[ xX]\]|!?\[[^\]]{0,200}\]\(|</?(?:details|summary|img)|<!--)"
 )
+# [words](https://example.org), [words](#part) and [words]: https://example.org
+_LINK = re.compile(r" {0,3}\[[^\]]{1,300}+\](?:\(<?(?:https?://|mailto:|[/#])|: <?https?://\S++$)")
 _READ_AT_MOST = 600
 _MAX_QUOTED = 1_000
 
@@ -61,6 +63,11 @@ def is_sentence(text: str) -> bool:
 
 def is_markdown(text: str) -> bool:
     return bool(_MARKDOWN.match(text))
+
+
+def opens_with_link(text: str) -> bool:
+    """Its words may be anything, even what a logger puts in brackets."""
+    return bool(_LINK.match(text))
 
 
 def before_comment(message: str) -> str:

@@ -15,7 +15,7 @@ from pastes.repairing.characters import clean
 from pastes.segments import divide
 
 # Raise this whenever a post could be read differently, so that stored results are rebuilt.
-VERSION = 3
+VERSION = 4
 
 
 def read(body: str, *, title: str = "", followups: Sequence[str] = ()) -> Reading:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from pastes.prose import opens_with_link
 from pastes.repairing.lines import Line
 
 _LEVEL = r"(?:DEBUG|INFO|WARNING|WARN|ERROR|CRITICAL|FATAL)"
@@ -63,7 +64,7 @@ def _strip_known(line: Line) -> None:
         if prefix is None:
             break
         end = prefix.end()
-    if end:
+    if end and not opens_with_link(line.text):
         taken = line.drop(end)
         line.prefix += taken
         line.writer += "".join(_WRITER.findall(taken))

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 
 from pastes.output import is_command, is_log
-from pastes.prose import is_markdown, is_personal, is_remark, is_sentence
+from pastes.prose import is_markdown, is_personal, is_remark, is_sentence, opens_with_link
 from pastes.repairing import Line
 from pastes.source import is_statement
 
@@ -61,7 +61,7 @@ def look_of(line: Line) -> Look:
         return Look.BLANK
     if line.quote.startswith(">>>"):
         return Look.CODE
-    if is_remark(text) and is_sentence(text):
+    if opens_with_link(text) or (is_remark(text) and is_sentence(text)):
         return Look.PROSE
     if _ENVIRONMENT.match(text) and not is_statement(text):
         return Look.ENVIRONMENT

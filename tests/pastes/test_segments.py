@@ -101,6 +101,38 @@ def test_prose_stays_prose(prose):
     assert blocks(prose) == []
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[I made this](https://example.org)",
+        "[I made this][1]",
+        "[I made this]: https://example.org",
+        "[ranking losses](https://example.org/losses) are listed there.",
+        "[rank 0's log](/uploads/log.txt)",
+        "[train.py:12](https://example.org/train.py#L12) is the line.",
+        "[trainer:12](https://example.org)",
+        "[10:32](https://example.org/talk?t=632)",
+        "[ERROR](https://example.org/log)",
+        "[2025-01-31 10:00:00](https://example.org/runs/7)",
+    ],
+)
+def test_a_line_that_opens_with_a_link_is_prose(line):
+    assert blocks(line) == blocks(f"See:\n\n{line}\n\nThanks") == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[I 10:00:00.123 ServerApp] Kernel started",
+        "[W C:\\Program Files\\net.cpp:12] slow path",
+        "[rank 0] ready",
+        "[INFO](trainer) ready",
+    ],
+)
+def test_a_logger_s_brackets_still_make_a_log(line):
+    assert blocks(f"See:\n\n{line}\n\nThanks") == [("log", line)]
+
+
 def test_an_empty_post_has_no_segments():
     assert segment("") == []
 
