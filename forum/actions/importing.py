@@ -16,7 +16,7 @@ from forum.actions.tagging import tags_named
 from forum.actions.writing import prepare
 from forum.importers.html import to_markdown
 from forum.importers.matching import decided_here
-from forum.importers.naming import tag_names, title_from
+from forum.importers.naming import tag_names, title_from, unnamed
 from forum.importers.planning import Plan
 from forum.importers.records import Author, Key
 from forum.markup.blocks import COLOUR_CODES
@@ -43,6 +43,7 @@ def store_threads(*, plans: Sequence[Plan]) -> None:
     lock_questions([plan.question.pk for plan in plans if not plan.is_new and plan.changes_thread])
 
     authors = _authors(message.author for plan in plans for _, message in plan.posts if message.author)
+    _name_unnamed(message.author for plan in plans for message in plan.thread.messages() if message.author)
     for plan in plans:
         for post, message in plan.posts:
             post.author = authors[message.author.key] if message.author else None
@@ -77,6 +78,17 @@ def _authors(authors: Iterable[Author]) -> dict[Key, User]:
     new = {key: _imported_user(key, name) for key, name in names.items() if key not in users}
     User.objects.bulk_create(new.values(), ROWS_A_STATEMENT)
     return users | new
+
+
+def _name_unnamed(authors: Iterable[Author]) -> None:
+    """A dump's Users.xml may be imported later than its Posts.xml."""
+    names = {author.key: author.name for author in authors if author.name != unnamed(author.key.id)}
+    candidates = User.objects.exclude(source="").filter(source_id__in={key.id for key in names})
+    for user in candidates.filter(display_name__in={unnamed(key.id) for key in names}):
+        key = Key(user.source, user.source_id)
+        if key in names and user.display_name == unnamed(key.id):
+            user.display_name = _imported_user(key, names[key]).display_name
+            user.save(update_fields=["display_name"])
 
 
 def _imported_user(key: Key, name: str) -> User:

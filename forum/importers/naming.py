@@ -59,3 +59,8 @@ def title_from(body: str) -> str:
     lines = (line.strip("#*> \t") for line in body.splitlines() if not line.lstrip().startswith("```"))
     first = next((line for line in lines if re.search(r"\w", line)), "Untitled question")
     return textwrap.wrap(first[: TITLE_LENGTH * 2], TITLE_LENGTH, max_lines=1, placeholder="…")[0]
+
+
+def unnamed(user_id: str) -> str:
+    """For an author who is known only by a number, as Stack Exchange shows one."""
+    return f"user{user_id}"

@@ -173,3 +173,32 @@ def test_rows_are_the_same_however_the_bytes_arrive():
             reader.feed(data[start : start + size])
         reader.close()
         assert rows == [(3, {"Id": "1", "T": "é\x1b[0m\n😀 >"}), (4, {"Id": "2"})]
+
+
+def test_authors_get_their_names_when_the_users_table_comes_later_and_then_keep_them(run_import, folder):
+    dump = folder()
+
+    def name_after(path):
+        run_import(path)
+        return str(Question.objects.get(source_id="2").author)
+
+    assert name_after(dump / "Posts.xml") == "user7"
+    assert name_after(dump) == "Zoë"
+    assert name_after(dump / "Posts.xml") == "Zoë"
+
+
+def test_tags_change_neither_the_site_nor_the_people_of_a_dump_with_no_name(run_import, folder):
+    link = '<a href="https://ai.stackexchange.com/questions/1/first-one">that</a>'
+    posts = table(
+        "posts",
+        post(1, Title="First one", Tags="<a>", OwnerUserId=7),
+        post(2, Title="Second", Tags="<a>", Body=link),
+        post(3, Title="Third", Tags="<b>", OwnerUserId=7),
+    )
+    dump = folder("download", {"Posts.xml": posts})
+    run_import(dump, "--tags", "b")
+    run_import(dump, "--tags", "a")
+
+    first, third = (Question.objects.get(source_id=number) for number in "13")
+    assert third.opening.source_url == "https://ai.stackexchange.com/q/3"
+    assert first.author == third.author

@@ -14,6 +14,7 @@ TABLES = ("posts", "posthistory", "comments", "postlinks", "users")  # posts fir
 QUESTION, ANSWER = 1, 2
 BODY_REVISIONS = (2, 5, 8)
 DUPLICATE = 3
+SAMPLED = 2_000  # the first questions, whatever their tags: they tell which site the dump is from
 SCHEMA = """
     PRAGMA journal_mode = OFF;
     PRAGMA synchronous = OFF;
@@ -42,6 +43,7 @@ class Stage:
         self.database.executescript(SCHEMA)
         self.wanted = wanted
         self.unwanted = 0
+        self.sample: list[Fields] = []
 
     def close(self) -> None:
         self.database.close()
@@ -81,6 +83,8 @@ class Stage:
     def _file_post(self, row: Fields, post_id: int) -> tuple[str, int, int] | None:
         row.id("PostTypeId")
         kind, parent = row.number("PostTypeId"), row.number("ParentId")
+        if kind == QUESTION and len(self.sample) < SAMPLED:
+            self.sample.append(row)
         if kind == QUESTION and not self.wanted(tags_in(row)):
             self.unwanted += 1
             self.database.execute(

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import islice
 
 from django.utils.text import slugify
 
 from forum.importers.context import Context
 from forum.importers.fields import Fields
 from forum.importers.html import HTML_IN_MARKDOWN
-from forum.importers.naming import STACK_EXCHANGE, digest, site_at
+from forum.importers.naming import STACK_EXCHANGE, digest, site_at, unnamed
 from forum.importers.records import Author, Item, Key, Message, Problem, Thread, Unreadable
 from forum.importers.stackexchange.staging import Row, Stage, tags_in
 
@@ -23,7 +22,6 @@ LICENCES = (
     (datetime.min.replace(tzinfo=UTC), "CC BY-SA 2.5"),
 )
 QUESTION_LINK = re.compile(rf"//({STACK_EXCHANGE.pattern})/questions/(\d+)/([\w-]+)")
-QUESTIONS_SEARCHED = 2_000
 
 
 class Threads:
@@ -33,8 +31,7 @@ class Threads:
         self.site = site or self._linked_site()
         self.source = f"{FORMAT}:{site_at(site)}"
         if not site:
-            first = next(stage.rows("question"), None)
-            self.source = f"{FORMAT}~{first.fields.text('CreationDate')[:40] if first else ''}"
+            self.source = f"{FORMAT}~{stage.sample[0].text('CreationDate')[:40] if stage.sample else ''}"
         self.problems: list[Problem] = []
 
     def __iter__(self) -> Iterator[Item]:
@@ -104,15 +101,15 @@ class Threads:
         if not number:
             return Author(Key(self.source, digest(name)), name) if name else None
         user = self.stage.one("user", number)
-        name = (user.text("DisplayName") if user else name) or f"user{number}"
+        name = (user.text("DisplayName") if user else name) or unnamed(str(number))
         return Author(Key(self.source, str(number)), name)
 
     def _linked_site(self) -> str:
         """A dump does not name its site, but its posts link to each other there, by id and title."""
         slugs, links = {}, []
-        for row in islice(self.stage.rows("question"), QUESTIONS_SEARCHED):
-            slugs[row.fields["Id"]] = slugify(row.fields.text("Title"))
-            links += QUESTION_LINK.findall(row.fields.text("Body"))
+        for question in self.stage.sample:
+            slugs[question["Id"]] = slugify(question.text("Title"))
+            links += QUESTION_LINK.findall(question.text("Body"))
         hosts = Counter(host for host, number, slug in links if slugs.get(number) == slug)
         return f"https://{hosts.most_common(1)[0][0]}" if hosts else ""
 
