@@ -86,7 +86,9 @@ class _Converter(MarkdownConverter):
     def convert_li(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         # A fence only opens at the start of a line.
         text = f"&nbsp;\n\n{text.lstrip()}" if text.lstrip().startswith("```") else text
-        return str(super().convert_li(el, text, parent_tags))  # type: ignore[misc]
+        item = str(super().convert_li(el, text, parent_tags))  # type: ignore[misc]
+        # Without a blank line, the next item would run on in this one's last quote or paragraph.
+        return f"{item}\n" if "\n\n" in text.strip() else item
 
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         address = self.address(el.get("href"))

@@ -34,6 +34,15 @@ def test_code_in_a_quote_stays_code():
     assert page.blockquote.pre.get_text().rstrip() == "x = a[0] * b_\n  <y>"
 
 
+@pytest.mark.parametrize("ending", ["<blockquote><p>Quoted</p></blockquote>", "<p>More</p>", "<pre>x</pre>"])
+def test_a_list_item_of_several_blocks_does_not_swallow_the_next(ending):
+    html = "".join(f"<li><p>{step}</p>{ending}</li>" for step in ("One", "Two", "Three"))
+
+    items = shown(f"<ol>{html}</ol>").select("ol > li")
+
+    assert [item.get_text().split()[0] for item in items] == ["One", "Two", "Three"]
+
+
 @pytest.mark.parametrize(
     "words",
     [
