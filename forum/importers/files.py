@@ -18,7 +18,7 @@ from forum.importers.records import Unreadable
 CHUNK = 65_536
 DECOMPRESSORS: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
 COMPRESSED = re.compile(r"\.(?:gz|bz2|xz)$")

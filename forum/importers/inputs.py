@@ -20,6 +20,9 @@ JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 TEXT_SUFFIXES = {".txt", ".md", ".markdown", ".log"}
 FILE_ADDRESS = re.compile(r"\.(?:jsonl|ndjson|gz|bz2|xz|7z|xml|txt|md)$", re.IGNORECASE)
 ABOUT_THE_FOLDER = re.compile(r"(?:readme|licen[cs]e)(?:\.|$)")
+RECORDS = re.compile(  # objects that have an id, and something of a thread
+    r'(?=[\s\[]*\{\s*")(?=.*"(?:id|number)"\s*:).*"(?:title|body|cooked)"\s*:', re.DOTALL
+)
 UNKNOWN = "this is not JSON Lines, a Stack Exchange dump, Discourse's or GitHub's JSON, or a .txt or .md file"
 
 
@@ -98,7 +101,9 @@ def _read_file(file: File, context: Context) -> Iterator[Item]:
     start = file.start()
     if not start:
         return iter([Skipped("empty files")])
-    if file.suffix in JSON_SUFFIXES or looks_like_json(start):
+    # A question may open with a printed tensor or a line of a JSON log.
+    is_question = file.suffix in TEXT_SUFFIXES and not RECORDS.match(start)
+    if file.suffix in JSON_SUFFIXES or (looks_like_json(start) and not is_question):
         return _read_json(file, start, context)
     if file.suffix in TEXT_SUFFIXES or (not file.suffix and "\0" not in start):
         return text.read(file)

@@ -1,3 +1,4 @@
+import bz2
 import gzip
 import io
 import json
@@ -110,6 +111,7 @@ SAVED = {
     "windows.jsonl": "\ufeff" + LINES.replace("\n", "\r\n\r\n"),
     "powershell.jsonl": LINES.encode("utf-16"),
     "packed.jsonl.gz": gzip.compress(LINES.encode()),
+    "fast.jsonl.bz2": bz2.compress(LINES.encode(), compresslevel=1),
     "no-suffix": gzip.compress(LINES.encode()),
     "misnamed.txt": LINES,
     "array.json": json.dumps(RECORDS),

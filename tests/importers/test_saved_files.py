@@ -178,3 +178,13 @@ def test_every_label_gives_a_valid_tag():
 
     assert names == ["status-triage", "rocm-6.1.0", "server-webui", "research", "llama", "c#", "i", "x" * 39]
     assert all(TAG_NAME.fullmatch(name) for name in names)
+
+
+@pytest.mark.parametrize(
+    "opening", ["[[0.1 0.2]\n [nan nan]]", '{"id": 7, "level": "error", "msg": "diverged"}', "[[_TOC_]]"]
+)
+def test_a_text_file_may_open_like_json(run_import, save, opening):
+    text = f"{opening}\nWhy is that?"
+
+    assert run_import(save("question.txt", text)).status == 0
+    assert Post.objects.get().body == text
