@@ -72,10 +72,11 @@ class Known:
             return here
         candidates = self.candidates[thread.key.id]
         if same := next((each for each in candidates if each.source == thread.key.source), None):
-            if thread.key.source == thread.key.format and _is_another(thread, same):
+            if _may_clash(thread, self.openings[same.pk]) and _is_another(thread, same):
+                remedy = "If this one is from another site, name that with --site"
                 raise Unreadable(
                     f"another thread, “{same.title[:60]}”, has the id {thread.key.id!r}. "
-                    "If this one is from another site, name that with --site"
+                    + ("Give this one an id of its own" if thread.key.names_site else remedy)
                 )
             return same
         twins = [each for each in candidates if _is_twin(thread, each)]
@@ -93,8 +94,14 @@ def _is_twin(thread: Thread, question: Question) -> bool:
     return same_date and (question.asked_at is not None or thread.title == question.title)
 
 
+def _may_clash(thread: Thread, opening: Post) -> bool:
+    """An id is weak evidence where it has no site, or comes with another address than it did before."""
+    has_moved = thread.opening is not None and thread.opening.url != opening.source_url
+    return thread.key.source == thread.key.format or has_moved
+
+
 def _is_another(thread: Thread, question: Question) -> bool:
-    """An id with no site is weak evidence, so the title, date or text must agree as well."""
+    """Whether the title, date and text all differ."""
     if (
         thread.opening is None
         or thread.title == question.title

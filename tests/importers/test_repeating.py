@@ -9,6 +9,7 @@ from forum.actions.editing import delete_post, edit_post
 from forum.actions.merging import merge_questions
 from forum.importers import batches, inputs, run
 from forum.importers.context import Context
+from forum.importers.scratch import scratch_folder
 from forum.models import Post, Question
 from forum.tags import tags_of
 from tests.importers.records import thread
@@ -88,6 +89,18 @@ def test_an_id_that_another_thread_has_is_reported_until_the_site_is_named(impor
     assert Question.objects.count() == 2
 
 
+def test_two_threads_of_one_site_that_share_an_id_are_reported_but_an_edited_one_is_not(import_threads):
+    other = {"title": "Unrelated", "body": "Quite different"}
+    result = import_threads(
+        thread(1, url="https://wiki.example/a"),
+        thread(1, url="https://wiki.example/a", **other),
+        thread(1, url="https://wiki.example/b", **other),
+    )
+
+    assert "line 3: another thread, “Question 1”, has the id '1'. Give this one an id" in result.errors
+    assert "1 problem" in result.errors
+
+
 def test_a_duplicate_finds_its_original_in_a_later_run_and_is_not_merged(import_threads):
     import_threads(thread("gh:2", duplicate_of="so:1", url="https://github.com/acme/trainer/issues/2"))
     result = import_threads(thread("so:1", url="https://stackoverflow.com/q/1"))
@@ -147,3 +160,14 @@ def test_two_imports_at_once_make_no_duplicates(save, tmp_path):
     with ThreadPoolExecutor() as pool:
         assert sorted(pool.map(load, range(2))) == [(0, []), (20, [])]
     assert Post.objects.count() == 40
+
+
+def test_what_a_killed_import_left_on_disk_is_removed_and_a_running_one_s_is_not(tmp_path):
+    left = tmp_path / "import-killed"
+    left.mkdir()
+    (left / "stage.sqlite3").touch()
+
+    with scratch_folder(tmp_path) as first, scratch_folder(tmp_path) as second:
+        assert set(tmp_path.glob("import-*")) == {first, second}
+
+    assert not list(tmp_path.glob("import-*"))

@@ -3,10 +3,8 @@ import os
 import re
 import shutil
 import signal
-import tempfile
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
@@ -20,6 +18,7 @@ from forum.importers.matching import held
 from forum.importers.naming import tag_names
 from forum.importers.planning import Plan
 from forum.importers.run import Run
+from forum.importers.scratch import scratch_folder
 from forum.importers.summary import Summary
 from pastes.secrets import redact
 from triage import backlog
@@ -71,9 +70,9 @@ class Command(BaseCommand):
     def load(
         self, *, names: list[str], dry: bool, tags: list[str], site: str | None, licence: str | None, **_: Any
     ) -> Summary:
-        with tempfile.TemporaryDirectory(prefix="import-", dir=Home.locate().path) as scratch:
+        with scratch_folder(Home.locate().path / "imports") as scratch:
             context = Context(
-                scratch=Path(scratch),
+                scratch=scratch,
                 site=site or "",
                 held=held,
                 progress=self.show_progress,
