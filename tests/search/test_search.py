@@ -78,6 +78,25 @@ def test_a_requirement_inside_an_error_is_no_filter(ask, work, search):
     assert search(error) == ["Too old"]
 
 
+@pytest.mark.parametrize("ending", ["shape is:(3,4)", "type:float16", "version:2.1"])
+def test_what_looks_like_a_filter_inside_an_error_is_only_text(ask, work, search, ending):
+    error = f"ValueError: the exporter does not support this input, whose {ending}"
+    ask(error, title="Export", tags=["onnx"])
+    work()
+
+    assert search(error) == search(f"tag:onnx {error} is:open") == ["Export"]
+    assert search(f"{error} is:solved") == search(f"{error} version:torch>=2") == []
+
+
+def test_a_short_word_is_found_after_many_longer_ones_that_spell_it(ask, work, api):
+    ask("Here is an example with one sample.\n" * 40 + "It only fails with amp on.", title="Overflow")
+    work()
+
+    result = api().get("/api/v1/search/", {"q": "amp"}).json()["results"][0]
+
+    assert result["line"]["text"] == "It only fails with amp on."
+
+
 def test_a_match_in_the_title_outranks_one_in_passing(ask, work, search):
     ask("How long should it last?", title="Choosing a warmup")
     ask("I set a warmup, and after that the export to ONNX never ends.", title="Export never ends")
@@ -100,6 +119,16 @@ def test_the_matching_line_is_found_deep_in_a_long_log(ask, work, api):
     result = api().get("/api/v1/search/", {"q": "library disagrees"}).json()["results"][0]
 
     assert result["line"]["text"] == "the libraries disagree here"
+
+
+def test_a_paste_s_matching_line_is_that_of_its_error(ask, work, api):
+    story = "I am distilling a quantised multilingual retriever on scanned invoices with gradient surgery."
+    ask(f"{story}\n\n{texts.SHAPE_ERROR}")
+    work()
+
+    result = api().post("/api/v1/search/", {"q": f"{story}\n\n{texts.SHAPE_ERROR}"}).json()["results"][0]
+
+    assert result["line"]["text"].startswith("RuntimeError: mat1 and mat2 shapes")
 
 
 def test_a_hidden_answers_words_are_not_shown_even_before_the_worker_runs(

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 from django.core.exceptions import ValidationError
 from django.db.models import BooleanField, F, Func, Q, Value
@@ -41,6 +43,12 @@ class Filters:
     error_type: str = ""
     frameworks: list[str] = field(default_factory=list)
     versions: list[str] = field(default_factory=list)  # each a match of CONSTRAINT
+
+    @classmethod
+    def from_fields(cls, given: Mapping[str, Any]) -> Self:
+        """From the cleaned fields that the page and the API share."""
+        tags, frameworks = (given[name].replace(",", " ").split() for name in ("tag", "framework"))
+        return cls(tags, given["solved"], given["type"], frameworks, given["version"])
 
     def __bool__(self) -> bool:
         return self != Filters()

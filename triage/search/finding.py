@@ -17,7 +17,7 @@ from triage.similar.candidates import listed_entries
 from triage.similar.matches import Hit, Match, one_a_thread, read_matches
 from triage.similar.profile import Profile
 from triage.similar.ranking import Search
-from triage.similar.terms import names_in, number_of
+from triage.similar.terms import TOKEN, names_in, number_of
 
 MOST_FOUND = 200
 FEW = 10  # with fewer exact results than this, close ones follow
@@ -56,7 +56,7 @@ def find(query: Query, *, limit: int, offset: int = 0) -> Results:
 
     hits = one_a_thread([*exact, *close])[:MOST_FOUND]
     shown = {hit.thread_id: hit for hit in hits[offset : offset + limit]}
-    highlighter = Highlighter(search.telling_words(), [phrase_pattern(phrase) for phrase in query.phrases])
+    highlighter = Highlighter(_words_to_mark(search), [phrase_pattern(phrase) for phrase in query.phrases])
     posts = _posts_of([hit.question_id for hit in shown.values()]) if query.text else defaultdict(list)
     tags = tags_by_question(list(shown))
 
@@ -81,12 +81,21 @@ def phrase_pattern(phrase: str) -> str:
 def _holding(query: Query) -> Q:
     names = names_in(query.text)
     if not names:
-        raise ValidationError("Nearly every thread has those words. Add a more telling one.")
+        raise ValidationError("Very common words and single letters are not indexed. Add a more telling one.")
     condition = Q(terms__contains=[number_of(name) for name in names])
     for pattern in map(phrase_pattern, query.phrases):
         in_a_post = _searched_posts().filter(question=OuterRef("question"), body__iregex=pattern)
         condition &= Q(question__title__iregex=pattern) | Exists(in_a_post)
     return condition
+
+
+def _words_to_mark(search: Search) -> dict[str, float]:
+    """For a paste, the line to show is that of its error, which its gist opens with."""
+    words = search.telling_words()
+    if not search.profile.fingerprint:
+        return words
+    error = set(TOKEN.findall(search.profile.gist.partition("\n")[0]))
+    return {word: worth for word, worth in words.items() if word in error}
 
 
 def _is_in_a_title(hit: Hit, title: list[Piece]) -> bool:

@@ -7,10 +7,11 @@ from itertools import islice
 
 from forum.models import Post
 from pastes.repairing.characters import clean
-from triage.similar.terms import TOKEN, forms_of, names_in
+from triage.similar.terms import LONGEST_TOKEN, TOKEN, forms_of, names_in
 
 MOST_WORDS = 12
 PLACES_TRIED = 8  # for each word, in each post
+LOOKALIKES_PASSED = 500  # "amp" is in every "example"
 BEFORE, AFTER = 80, 160  # characters shown around the word, of a long line
 PHRASE_WORTH = 1000.0
 
@@ -62,7 +63,9 @@ class Highlighter:
         spans = [found.span() for phrase in self._phrases if (found := phrase.search(body))]
         lowered = body.replace("İ", "I").lower()  # the one letter that lower-casing makes longer
         for start in self._starts:
-            spans += [found.span() for found in islice(re.finditer(re.escape(start), lowered), PLACES_TRIED)]
+            places = islice(re.finditer(re.escape(start), lowered), LOOKALIKES_PASSED)
+            matching = (place.span() for place in places if self._matching(_token_at(body, place.start())))
+            spans += islice(matching, PLACES_TRIED)
         for start, end in sorted(spans):
             yield _around(body, start, end)
 
@@ -80,6 +83,11 @@ def _start_of(term: str, word: str) -> str:
     while term not in word.lower():
         term = term[:-1]
     return term
+
+
+def _token_at(body: str, place: int) -> str:
+    tokens = TOKEN.finditer(body, max(place - LONGEST_TOKEN, 0), place + LONGEST_TOKEN)
+    return next((token[0] for token in tokens if token.end() > place), "")
 
 
 def _around(body: str, start: int, end: int) -> str:

@@ -12,7 +12,12 @@ from pastes.secrets import redact
 from triage.search.filters import CONSTRAINT, Filters, read_constraints
 
 LONGEST_TYPED = 300  # characters; anything longer was pasted
-OPERATOR = re.compile(r"(?<!\S)(tag|is|type|framework|version):(\S+)", re.IGNORECASE)  # tag:torch
+OPERATOR = re.compile(r"(?<!\S)(?:tag|is|type|framework|version):\S+", re.IGNORECASE)  # tag:torch
+# Messages say "its shape is:(3,4)", "unsupported type:float16" and "found version:2.1".
+BESIDE_AN_ERROR = re.compile(
+    r"(?<!\S)(?:(?:tag|framework):\S+|is:(?:solved|open|unsolved)(?!\S)|version:[\w.-]+[<>!=]\S+)",
+    re.IGNORECASE,
+)
 PHRASE = re.compile(r'["“„]([^"“”]+)["”“]')
 STATES = {"solved": True, "open": False, "unsolved": False}
 
@@ -33,16 +38,22 @@ def read_query(typed: str, filters: Filters) -> Query:
 
     pieces = PHRASE.split(text)  # the phrases are at the odd places
     unquoted = " ".join(pieces[::2])
-    for name, value in OPERATOR.findall(unquoted):
-        _apply(name.lower(), value, filters)
     if _is_an_error(OPERATOR.sub("", unquoted)):
-        return Query(OPERATOR.sub("", text).strip(), [], filters, is_paste=True)
+        return Query(_take_operators(BESIDE_AN_ERROR, text, filters).strip(), [], filters, is_paste=True)
 
-    words = OPERATOR.sub("", unquoted)
+    words = _take_operators(OPERATOR, unquoted, filters)
     filters.versions += [found[0] for found in CONSTRAINT.finditer(words) if _is_a_constraint(found)]
     words = CONSTRAINT.sub(lambda found: "" if _is_a_constraint(found) else found[0], words)
     phrases = [phrase.strip() for phrase in pieces[1::2] if phrase.strip()]
     return Query(" ".join([*phrases, *words.split()]), phrases, filters, is_paste=False)
+
+
+def _take_operators(pattern: re.Pattern[str], text: str, filters: Filters) -> str:
+    """Adds them to `filters`, and returns the rest of the text."""
+    for operator in pattern.findall(text):
+        name, _, value = operator.partition(":")
+        _apply(name.lower(), value, filters)
+    return pattern.sub("", text)
 
 
 def _apply(name: str, value: str, filters: Filters) -> None:

@@ -63,10 +63,7 @@ class Search(APIView):
 
 def _search(request: Request, serializer: SearchInput) -> Response:
     given = validated(serializer)
-    tags, frameworks = (given[name].replace(",", " ").split() for name in ("tag", "framework"))
-    query = read_query(
-        given["q"], Filters(tags, given["solved"], given["type"], frameworks, given["version"])
-    )
+    query = read_query(given["q"], Filters.from_fields(given))
     found = find(query, limit=given["limit"], offset=given["offset"])
     return Response(SearchOutput(found, context={"request": request}).data)
 

@@ -35,11 +35,6 @@ class SearchForm(forms.Form):
     def clean_version(self) -> list[str]:
         return read_constraints(self.cleaned_data["version"])
 
-    def filters(self) -> Filters:
-        given = self.cleaned_data
-        tags, frameworks = (given[name].replace(",", " ").split() for name in ("tag", "framework"))
-        return Filters(tags, given["solved"], given["type"], frameworks, given["version"])
-
     def filter_fields(self) -> list[forms.BoundField]:
         return [field for field in self.visible_fields() if field.name != "q"]
 
@@ -67,7 +62,7 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def _results(form: SearchForm) -> dict[str, Any]:
-    query = read_query(form.cleaned_data["q"], form.filters())
+    query = read_query(form.cleaned_data["q"], Filters.from_fields(form.cleaned_data))
     if not (query.text or query.filters):
         return {}
     page = form.cleaned_data["page"] or 1
