@@ -33,7 +33,7 @@ def test_the_front_pages_example_finds_a_solved_sample(client):
 
     solved = client.get("/?example").context["diagnosis"].solved
 
-    assert "Same error" in solved[0].reasons
+    assert "Same error" in solved[0].match.reasons
 
 
 def test_removing_samples_leaves_all_that_members_wrote(question, helper, moderator):

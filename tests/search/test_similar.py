@@ -246,3 +246,23 @@ def test_without_a_script_the_preview_suggests(ask, work, client):
     page = client.post("/questions/ask/", {"body": texts.shape_error(got=3), "preview": "1"})
 
     assert "Classifier head does not fit" in Document(page).words
+
+
+def test_of_threads_with_one_error_the_one_with_its_very_words_comes_first(ask, work):
+    line = "ValueError: could not broadcast input array from shape {} into shape {}"
+    wanted = ask(f"Resizing a batch of scans.\n\n{line.format('(9,9,3)', '(9,9)')}", title="Scans")
+    ask(f"My script stops.\n\n{line.format('(5,)', '(4,)')}", title="My script stops")
+    work()
+
+    assert found_by(f"My script stops.\n\n{line.format('(64,64,4)', '(64,64)')}")[0].question == wanted
+
+
+def test_another_undefined_name_in_an_unrelated_post_is_only_the_same_kind_of_error(ask, work):
+    ask("Cropping my photos of birds fails.\n\nNameError: name 'transforms' is not defined", title="Cropping")
+    work()
+
+    best = found_by(
+        "The cluster's launcher dies.\n\nNameError: name 'rank' is not defined", title="Slurm job"
+    )[0]
+
+    assert (best.strength, best.reasons) == ("medium", ["Same kind of error"])

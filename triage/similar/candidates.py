@@ -12,7 +12,6 @@ from pgvector import HalfVector, SparseVector
 from pgvector.django import MaxInnerProduct
 
 from forum.models import Question
-from forum.models.questions import SOLVED
 from triage.models import IndexEntry
 from triage.similar.index import Embedding
 from triage.similar.terms import DIMENSIONS
@@ -22,10 +21,12 @@ from triage.similar.weights import Floats, QueryWeights
 REACH_BY_GIST = 2000
 REACH_BY_BODY = 500
 MOST_SCORED = 3000  # where terms are too common for that, the newest threads that have them
+MOST_ORDERED = 200
 
 BY_WORDS = 100
-BY_WORDS_SOLVED = 20  # solved threads are few, and the ones that are wanted
-BY_MARK = 20
+BY_MARK = 30
+SOLVED_TOO = 20  # beyond those, since solved threads are few and are the ones that are wanted
+SEARCHED_FOR_SOLVED = 600
 BY_MEANING = 50
 
 
@@ -53,18 +54,24 @@ def in_threads(condition: Q) -> Q:
     return Q(thread__in=Question.objects.filter(condition).values("pk"))
 
 
+def is_solved(path: str) -> Expression:
+    """Whether the question at that path, or the thread that it is merged into, is solved."""
+    solved = Q()
+    for question in (path, f"{path}merged_root__"):
+        solved |= Q(**{f"{question}accepted_answer__isnull": False})
+        solved |= Q(**{f"{question}closed_as_completed": True})
+    return Case(When(solved, then=True), default=False)
+
+
 @transaction.atomic
 def find_candidates(
     entries: QuerySet[IndexEntry], query: QueryWeights, embedding: Embedding, *, marks: Sequence[int]
 ) -> list[Candidate]:
     """Those of `entries` that are closest by words, by meaning, and among the holders of any of `marks`."""
     _use_indexes()
-    reached = Q(terms__overlap=_rarest_terms(query))
-    found = _best_by_words(entries, query, reached, BY_WORDS)
+    found = _best_by_words(entries.filter(terms__overlap=_rarest_terms(query)), query, BY_WORDS)
     if marks:
-        found += _best_by_words(entries, query, Q(terms__overlap=marks), BY_MARK)
-    solved = entries.filter(in_threads(SOLVED))
-    found += _best_by_words(solved, query, reached | Q(terms__overlap=marks), BY_WORDS_SOLVED)
+        found += _best_by_words(entries.filter(terms__overlap=marks), query, BY_MARK)
     if embedding.vector is not None:
         nearest = IndexEntry.objects.order_by(MaxInnerProduct("vector", HalfVector(embedding.vector)))
         found += nearest.values_list("pk", flat=True)[:BY_MEANING]
@@ -76,17 +83,22 @@ def best_among(entries: QuerySet[IndexEntry], query: QueryWeights, embedding: Em
     """For entries that are known to match, and only need an order."""
     _use_indexes()
     newest = entries.order_by("-question__created_at").values("pk")[:MOST_SCORED]
-    found = _best_by_words(IndexEntry.objects.all(), query, Q(pk__in=newest), BY_WORDS * 2)
+    found = _best_by_words(IndexEntry.objects.filter(pk__in=newest), query, MOST_ORDERED)
     return _read(entries.filter(pk__in=found), query, embedding)
 
 
 def _use_indexes() -> None:
     """The planner does not count what it costs to unpack a row's terms, and would read them all."""
+    settings = {
+        "enable_seqscan": "off",
+        "jit": "off",
+        "max_parallel_workers_per_gather": "0",  # they take longer to start than the query takes
+        "hnsw.ef_search": str(BY_MEANING * 2),
+    }
     with connection.cursor() as cursor:
         cursor.execute(
-            "SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true),"
-            " set_config('hnsw.ef_search', %s, true)",
-            [str(BY_MEANING * 2)],
+            "SELECT set_config(name, value, true) FROM unnest(%s::text[], %s::text[]) AS each(name, value)",
+            [list(settings), list(settings.values())],
         )
 
 
@@ -99,12 +111,11 @@ def _rarest_terms(query: QueryWeights) -> list[int]:
     return terms
 
 
-def _best_by_words(entries: QuerySet[IndexEntry], query: QueryWeights, among: Q, limit: int) -> list[int]:
-    weights = dict(zip(query.terms.tolist(), (query.emphasis * query.rarity).round(3).tolist(), strict=True))
-    best = entries.filter(among).order_by(
-        MaxInnerProduct("weights", SparseVector(weights, DIMENSIONS)), "-pk"
-    )
-    return list(best.values_list("pk", flat=True)[:limit])
+def _best_by_words(entries: QuerySet[IndexEntry], query: QueryWeights, limit: int) -> list[int]:
+    weights = dict(zip(query.terms.tolist(), (query.emphasis * query.rarity).round(2).tolist(), strict=True))
+    ordered = entries.order_by(MaxInnerProduct("weights", SparseVector(weights, DIMENSIONS)), "-pk")
+    best = list(ordered.values_list("pk", is_solved("question__"))[:SEARCHED_FOR_SOLVED])
+    return [pk for pk, _ in best[:limit]] + [pk for pk, solved in best[limit:] if solved][:SOLVED_TOO]
 
 
 def _read(entries: QuerySet[IndexEntry], query: QueryWeights, embedding: Embedding) -> list[Candidate]:

@@ -17,7 +17,7 @@ def fetch_model(*, seconds: float) -> str | None:
     """Downloads it if that is wanted and still to do. Returns what the admin should know, if anything."""
     folder = settings.MODEL_FOLDER
     try:
-        if settings.MODEL_IS_DOWNLOADED and find_network(folder) is None:
+        if folder and settings.MODEL_IS_DOWNLOADED and find_network(folder) is None:
             download(folder, seconds=seconds)
     except UnusableModel as problem:
         return _notice(problem)

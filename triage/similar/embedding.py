@@ -31,7 +31,8 @@ class Model:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the forum's processes are what runs in parallel
-        options.enable_cpu_mem_arena = False
+        # Both keep the memory of the longest text, for no speed that shows.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
         try:
             self._session = onnxruntime.InferenceSession(network, options, ["CPUExecutionProvider"])
             self._tokenizer = Tokenizer.from_file(str(tokenizer))

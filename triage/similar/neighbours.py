@@ -1,12 +1,13 @@
 """Keeps each thread's close matches, so that its page and the duplicate queue need no search."""
 
 from django.db import transaction
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet, Window
+from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import Coalesce, RowNumber
 
 from forum.models import Question
 from forum.models.questions import SOLVED
 from triage.models import IndexEntry, Resemblance
+from triage.similar.candidates import is_solved
 from triage.similar.index import BULKY, lock_resemblances
 from triage.similar.matches import Hit, Match, read_matches
 from triage.similar.profile import Profile, stored_profile
@@ -66,10 +67,7 @@ def _stored_hits(question: Question) -> list[Hit]:
         question__in=family, other__deleted_at=None, other__merged_root__deleted_at=None
     )
     pairs = pairs.annotate(thread=Coalesce("other__merged_root", "other")).exclude(thread=question.pk)
-    is_solved = ExpressionWrapper(_solved("other__") | _solved("other__merged_root__"), BooleanField())
-    place = Window(
-        RowNumber(), partition_by=Coalesce(is_solved, False), order_by=[F("score").desc(), "-other"]
-    )
+    place = Window(RowNumber(), partition_by=is_solved("other__"), order_by=["-score", "-other"])
     best = pairs.annotate(place=place).filter(place__lte=READ).order_by("-score", "-other")
     return [
         Hit(pair.other_id, pair.thread, pair.score, pair.score, pair.strength, pair.reasons) for pair in best
@@ -88,7 +86,3 @@ def _worth_keeping(hits: list[Hit], question: Question) -> list[Hit]:
 def _score(hit: Hit) -> float:
     """A strong pair outscores every medium one."""
     return round(hit.closeness + (1 if hit.strength == Resemblance.Strength.STRONG else 0), 4)
-
-
-def _solved(path: str) -> Q:
-    return Q(**{f"{path}accepted_answer__isnull": False}) | Q(**{f"{path}closed_as_completed": True})

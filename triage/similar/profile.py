@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import pastes
 from triage.causes import Confidence
@@ -9,6 +10,7 @@ from triage.engine import Diagnosis
 from triage.models import IndexEntry
 from triage.similar.gist import gist_of, plain_title
 from triage.similar.versions import versions_of
+from triage.similar.wordings import wordings_in
 
 MOST_ERRORS = 10
 TELLING_MESSAGE = 25  # characters of its template, from which a message names a failure without its class
@@ -30,10 +32,15 @@ class Profile:
     def main_error(self) -> str | None:
         return self.error_keys[0] if self.fingerprint else None
 
+    @cached_property
+    def wording_marks(self) -> list[str]:
+        return wording_marks_of(self.body)
+
     @property
     def exact_marks(self) -> list[str]:
         """Terms that no text can spell, by which the same failure is found in any words."""
-        return [*map(error_mark, self.error_keys), *([f"cause:{self.cause}"] if self.cause else [])]
+        cause = [f"cause:{self.cause}"] if self.cause else []
+        return [*map(error_mark, self.error_keys), *self.wording_marks, *cause]
 
     @property
     def setup_marks(self) -> list[str]:
@@ -85,6 +92,10 @@ def keys_of(errors: Sequence[pastes.Error], *, main: pastes.Error | None) -> lis
 
 def error_mark(key: str) -> str:
     return f"error:{key}"
+
+
+def wording_marks_of(text: str) -> list[str]:
+    return [f"wording:{key}" for key in wordings_in(text)]
 
 
 def _key_of(error: pastes.Error) -> str:

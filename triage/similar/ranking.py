@@ -19,8 +19,10 @@ from triage.similar.weights import Floats, QueryWeights, rarity_of, weigh_query
 # A score is the sum of these. Words and meaning are each scaled so that a good candidate has about 1.
 WORDS = 1.0
 MEANING = 0.7
+WORDING = 0.8
 BONUSES = {
-    Likeness.SAME_ERROR: 0.6,
+    Likeness.SAME_ERROR: 0.5,
+    Likeness.SAME_KIND: 0.4,
     Likeness.SHARED_ERROR: 0.4,
     Likeness.ERROR_IN_AN_ANSWER: 0.2,
     Likeness.SAME_CAUSE: 0.1,
@@ -42,7 +44,7 @@ class Search:
         self.profile = profile
         self._entries = listed_entries().filter(within or Q())
         if excluding is not None:
-            self._entries = self._entries.exclude(thread=excluding)
+            self._entries = self._entries.exclude(Q(thread=excluding))
 
     def matches(self, *, limit: int, solved: bool | None = None) -> list[Match]:
         """Best first. The same candidates are scored whatever `solved` is, so it never reorders."""
@@ -98,8 +100,9 @@ class Search:
         judge = Judge(self.profile, self._query, importance)
         hits = []
         for candidate, score in zip(candidates, scores.tolist(), strict=True):
-            score += sum(BONUSES[likeness] for likeness in judge.likenesses(candidate))
-            hits.append(judge.hit(candidate, score=round(score, 4)))
+            likenesses = judge.likenesses(candidate)
+            bonus = WORDING * judge.wording_share(candidate) + sum(BONUSES[each] for each in likenesses)
+            hits.append(judge.hit(candidate, likenesses, score=score + bonus))
         return sorted(hits, key=lambda hit: hit.score, reverse=True)
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from triage.models import TermCount
 from triage.similar.gist import TITLE_LENGTH
-from triage.similar.profile import Profile, error_mark
+from triage.similar.profile import Profile, error_mark, wording_marks_of
 from triage.similar.terms import TOKEN, forms_of, number_of, terms_in
 
 # How many times a term counts in each part of a thread, where the body and answers count once
@@ -48,6 +48,9 @@ class QueryWeights:
     is_leading: NDArray[np.bool_]  # it is in the gist
     words: dict[int, str]  # the gist's, as they were written, by their place in the arrays
 
+    def places_of(self, marks: Sequence[str]) -> NDArray[np.intp]:
+        return np.searchsorted(self.terms, _numbers(marks))
+
     def words_by(self, worth: Floats) -> list[tuple[str, int]]:
         """Each word with its place, best first."""
         return [(self.words[place], place) for place in sorted(self.words, key=lambda place: -worth[place])]
@@ -60,7 +63,7 @@ def weigh_thread(profile: Profile, *, answers: Sequence[str], answer_errors: Seq
     counts.update(map(error_mark, answer_errors))
     counts.update(terms_in(profile.title) * IN_TITLE + terms_in(profile.gist) * IN_GIST + question)
     for answer in answers:
-        counts.update(terms_in(answer))
+        counts.update(terms_in(answer) + wording_marks_of(answer))
     if len(counts) > MOST_TERMS:
         counts = Counter({term: counts[term] for term in _most_telling(counts)})
     damping = SATURATION * (1 - LENGTH_EFFECT + LENGTH_EFFECT * counts.total() / USUAL_LENGTH)
