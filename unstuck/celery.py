@@ -13,7 +13,7 @@ warnings.filterwarnings("ignore", "You're running the worker with superuser", Se
 
 app = Celery("unstuck")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["forum", "triage"])
+app.autodiscover_tasks(["forum", "triage", "unstuck.webhooks"])
 app.set_default()  # the current app is otherwise set for this thread only
 
 

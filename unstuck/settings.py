@@ -39,6 +39,7 @@ if site.scheme == "https":
 
 INSTALLED_APPS = [
     "unstuck",
+    "unstuck.webhooks",
     "triage",
     "forum",
     "django.contrib.auth",
@@ -49,6 +50,8 @@ INSTALLED_APPS = [
     "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "django.forms",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "allauth",
     "allauth.account",
 ]

@@ -51,6 +51,8 @@ class Event(models.Model):
         ROLE_GRANTED = "role_granted"
         TOKEN_ISSUED = "token_issued"
         TOKENS_REVOKED = "tokens_revoked"
+        BOT_CREATED = "bot_created"
+        WEBHOOK_CHANGED = "webhook_changed"
 
     kind = models.TextField(choices=Kind)
     actor = models.ForeignKey("User", models.PROTECT, null=True, related_name="+")

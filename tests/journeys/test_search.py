@@ -32,6 +32,9 @@ def test_a_traceback_pasted_into_the_header_keeps_its_lines_and_finds_its_thread
     expect(page.locator(".results li").first).to_contain_text("Same error")
     expect(page.get_by_label("Words, a phrase or a traceback")).to_have_value(paste)
 
+    state, version = (page.get_by_label(name).bounding_box() for name in ("State", "Version"))
+    assert state["height"] == version["height"]
+
     page.get_by_label("Version").fill("torch<0.1")
     page.keyboard.press("Enter")
     expect(page.get_by_text("No thread is close to this.")).to_be_visible()

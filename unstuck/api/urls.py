@@ -1,37 +1,16 @@
+from importlib import import_module
+
 from django.urls import path
 
-from unstuck.api import (
-    dashboard,
-    duplicates,
-    inbox,
-    merging,
-    moderation,
-    search,
-    tags,
-    teaching,
-    threads,
-    triage,
-    uploads,
+MODULES = (
+    *("threads", "posts", "triage", "diagnosis", "search", "tags", "uploads", "me", "inbox", "changes"),
+    *("merging", "duplicates", "teaching", "moderation", "dashboard", "webhooks"),
 )
-
-MODULES = [
-    dashboard,
-    duplicates,
-    inbox,
-    merging,
-    moderation,
-    search,
-    tags,
-    teaching,
-    threads,
-    triage,
-    uploads,
-]
 
 # With or without the last slash: clients turn a redirected POST into a GET.
 urlpatterns = [
     path(form, view.as_view())
-    for module in MODULES
-    for route, view in module.routes.items()
+    for name in MODULES
+    for route, view in import_module(f"unstuck.api.{name}").routes.items()
     for form in (route, route[:-1])
 ]

@@ -92,6 +92,8 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
     Kind.IMPORTED: lambda d: f"imported {_count(d['threads'], 'new thread')} and updated {{updated}}",
     Kind.ROLE_GRANTED: "gave {user} the role of {role}",
     Kind.TOKEN_ISSUED: "issued {user} a token that can {scopes}",
+    Kind.BOT_CREATED: "made the bot {user}",
+    Kind.WEBHOOK_CHANGED: lambda d: f"{d['change']} webhook {d['webhook']}",
     Kind.TOKENS_REVOKED: lambda d: f"revoked {_count(d['count'], 'token')} of {{user}}",
 }
 

@@ -25,7 +25,9 @@ class SearchForm(forms.Form):
     q = Text(limit=limits.BODY, rows=2, required=False)
     tag = Text(limit=limits.TITLE, required=False, placeholder="any")
     solved = forms.NullBooleanField(
-        label="State", widget=forms.Select(choices=[("", "any"), ("true", "solved"), ("false", "open")])
+        required=False,
+        label="State",
+        widget=forms.Select(choices=[("", "any"), ("true", "solved"), ("false", "open")]),
     )
     type = Text(limit=limits.TITLE, required=False, label="Exception", placeholder="RuntimeError")
     framework = Text(limit=limits.TITLE, required=False, placeholder="torch")

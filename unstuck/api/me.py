@@ -1,0 +1,3 @@
+from unstuck.api.base import Routes
+
+routes: Routes = {}
