@@ -173,6 +173,10 @@ def test_a_short_search_gets_an_address_and_a_long_paste_needs_none(threads, cli
     assert "Same error" in Document(page).words
 
 
+def test_no_field_keeps_a_browser_from_sending_the_search(db, client):
+    assert " required" not in client.get("/search/").text
+
+
 def test_a_secret_in_a_search_reaches_no_address_or_page(db, client):
     typed = f"401 with {texts.HUGGING_FACE_TOKEN}"
 

@@ -85,7 +85,7 @@ def _holding(query: Query) -> Q:
     condition = Q(terms__contains=[number_of(name) for name in names])
     for pattern in map(phrase_pattern, query.phrases):
         in_a_post = _searched_posts().filter(question=OuterRef("question"), body__iregex=pattern)
-        condition &= Q(question__title__iregex=pattern) | Exists(in_a_post)
+        condition &= Q(question__title__iregex=pattern) | Q(Exists(in_a_post))
     return condition
 
 

@@ -62,8 +62,8 @@ class Highlighter:
         """Looking for the words as plain text spares splitting every line of a long log into terms."""
         spans = [found.span() for phrase in self._phrases if (found := phrase.search(body))]
         lowered = body.replace("İ", "I").lower()  # the one letter that lower-casing makes longer
-        for start in self._starts:
-            places = islice(re.finditer(re.escape(start), lowered), LOOKALIKES_PASSED)
+        for stem in self._starts:
+            places = islice(re.finditer(re.escape(stem), lowered), LOOKALIKES_PASSED)
             matching = (place.span() for place in places if self._matching(_token_at(body, place.start())))
             spans += islice(matching, PLACES_TRIED)
         for start, end in sorted(spans):
