@@ -51,9 +51,13 @@ def _analyse(post_ids: Sequence[int]) -> Iterator[None]:
     if len(ordered) < FEWEST_FOR_PROCESSES:
         yield from map(backlog_process.analyse, chunks)
         return
-    processes = min(os.cpu_count() or 1, MOST_PROCESSES)
+    processes = min(_usable_cores(), MOST_PROCESSES)
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), backlog_process.start)
     try:
         yield from pool.map(backlog_process.analyse, chunks)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

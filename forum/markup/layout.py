@@ -18,14 +18,13 @@ class OpenItem:
 
 
 def lay_out(lines: list[str]) -> list[str]:
-    result: list[str] = []
+    lists = _Lists()
     for quoted, run in groupby(lines, key=lambda line: bool(QUOTE.match(line))):
         if quoted:
-            inside = [QUOTE.sub("", line, count=1) for line in run]
-            result.extend(f"> {line}" for line in lay_out(inside))
+            lists.add_quote(list(run))
         else:
-            result.extend(_Lists().lay_out(_separate_tables(list(run))))
-    return result
+            lists.add_lines(_separate_tables(list(run)))
+    return lists.lines
 
 
 def _separate_tables(lines: list[str]) -> list[str]:
@@ -45,7 +44,15 @@ class _Lists:
         self.open: list[OpenItem] = []
         self.in_paragraph = False
 
-    def lay_out(self, lines: list[str]) -> list[str]:
+    def add_quote(self, lines: list[str]) -> None:
+        self._close_items(lines[0])
+        if self.open and self.lines[-1]:
+            self.lines.append("")
+        inside = lay_out([QUOTE.sub("", line, count=1) for line in lines])
+        self.lines += [f"{STEP * len(self.open)}> {line}" for line in inside]
+        self.in_paragraph = True
+
+    def add_lines(self, lines: list[str]) -> None:
         for line in lines:
             if not line.strip():
                 self.lines.append("")
@@ -54,7 +61,6 @@ class _Lists:
                 self._add_item(line, item)
             else:
                 self._add_text(line)
-        return self.lines
 
     def _item_on(self, line: str) -> re.Match[str] | None:
         item = LIST_ITEM.match(line)

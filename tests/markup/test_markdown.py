@@ -45,6 +45,10 @@ def compact(text):
             '<tbody><tr><td>1</td><td align="right">2</td></tr></tbody></table>',
         ),
         (
+            "1. a\n\n   > q\n2. b",
+            "<ol><li><p>a</p><blockquote><p>q</p></blockquote></li><li><p>b</p></li></ol>",
+        ),
+        (
             "<details>\n<summary>More</summary>\n\nHidden\n</details>",
             "<details><summary>More</summary><p>Hidden</p></details>",
         ),

@@ -11,6 +11,7 @@ from triage.similar.versions import differences, ranks_of
         ("CUDA_VISIBLE_DEVICES", "cuda_visible_devices cuda visibl devic"),
         ("<module> in __call__", "modul __call__ call"),
         ("gfx1151 on v6.2.4", "gfx1151 gfx 1151 6.2.4 6.2"),
+        ("g++ for C# and i++;", "g++ c# i++"),
         ("32 x 5700", "5700"),
         ("hangs, hanging", "hang hang"),
         ("显存不足", "显存 存不 不足"),

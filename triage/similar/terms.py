@@ -10,8 +10,8 @@ DIMENSIONS = 2**28  # terms are hashed into this many numbers, so that no vocabu
 LONGEST_TOKEN = 120
 
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # Japanese and Chinese, which are read in overlapping pairs
-TOKEN = re.compile(  # torch.cuda.OutOfMemoryError, 2.1.0, 显存
-    rf"[^\W{UNSPACED}]+(?:\.[^\W{UNSPACED}]+)*|[{UNSPACED}]{{1,{LONGEST_TOKEN}}}"
+TOKEN = re.compile(  # torch.cuda.OutOfMemoryError, 2.1.0, c++, 显存
+    rf"[A-Za-z](?:\+\+|#(?!\w))|[^\W{UNSPACED}]+(?:\.[^\W{UNSPACED}]+)*|[{UNSPACED}]{{1,{LONGEST_TOKEN}}}"
 )
 UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 NUMBER = re.compile(r"v?(\d+)(?:(\.\d+)(\.\d+)*)?")  # 5700, 4.3, v0.6.3
