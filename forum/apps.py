@@ -7,9 +7,12 @@ class ForumConfig(AppConfig):
     name = "forum"
 
     def ready(self) -> None:
+        from forum import changes, receipts
         from forum.actions.uploading import link_uploads
         from forum.inbox.receivers import on_event_recorded
 
-        event_recorded.connect(on_event_recorded)
+        for listener in (on_event_recorded, changes.wake_readers, receipts.on_event_recorded):
+            event_recorded.connect(listener)
         post_changed.connect(link_uploads)
         post_purged.connect(link_uploads)
+        post_purged.connect(receipts.on_post_purged)

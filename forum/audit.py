@@ -14,6 +14,7 @@ ROUTINE = [
     Event.Kind.VOTED,
     Event.Kind.TRIAGED,
     Event.Kind.JUDGED,
+    Event.Kind.SWEPT,
 ]
 
 

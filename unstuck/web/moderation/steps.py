@@ -21,7 +21,7 @@ Row = TypeVar("Row", bound=Model)
 def form_page(
     request: HttpRequest,
     template: str,
-    form_class: type[Form],
+    form_class: Callable[..., Form],
     act: Callable[..., HttpResponse],
     **context: Any,
 ) -> HttpResponse:
