@@ -2,6 +2,7 @@ import pytest
 from django.conf import settings
 from django.core.management import call_command
 from django.test import Client
+from django.utils import timezone
 from rest_framework.test import APIClient
 
 from forum.actions.accepting import accept_answer
@@ -93,6 +94,7 @@ def api(db):
         client.default_format = "json"
         if user:
             client.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(owner=user, scopes=scopes)}")
+            user.tokens.update(last_used_at=timezone.now())  # or its first request would write that
         return client
 
     return client_for

@@ -14,10 +14,11 @@ from forum.actions.ledger import lock_question, record
 from forum.actions.tagging import suggest_tags
 from forum.markup import posts as markup
 from forum.models import Event, Post
+from forum.waking import wake
 from triage import engine
 from triage.diagnosing import diagnose_question
 from triage.models import Report
-from triage.reports import with_html
+from triage.reports import channel_of, with_html
 from triage.similar import index, neighbours
 from triage.similar.profile import keys_of, profile_of
 from triage.titles import error_line
@@ -88,6 +89,7 @@ def _still_wanted(claim: Report) -> QuerySet[Report]:
 def _give_up(claim: Report) -> None:
     """The version is noted, so that only a newer one tries again unasked."""
     _still_wanted(claim).update(status=Report.Status.FAILED, engine_version=version())
+    wake(channel_of(claim.pk))
 
 
 @transaction.atomic
@@ -145,5 +147,6 @@ def _result(errors: Sequence[pastes.Error], main: pastes.Error | None) -> dict[s
 
 
 def _announce(claim: Report, post: Post) -> None:
+    wake(channel_of(claim.pk))
     if claim.is_urgent:
         record(Event.Kind.TRIAGED, actor=None, post=post)

@@ -56,6 +56,15 @@ def findings_for(question: Question) -> Findings:
     )
 
 
+def is_settled(post_id: int) -> bool:
+    return not Report.objects.filter(post=post_id, status=Report.Status.PENDING).exists()
+
+
+def channel_of(post_id: int) -> str:
+    """Woken when the post's analysis is done, or given up."""
+    return f"report {post_id}"
+
+
 def search_like(*, title: str, body: str, within: Q | None = None) -> Search:
     """For a draft whose diagnosis will not be shown."""
     title, body = redact(title).text, redact(body).text

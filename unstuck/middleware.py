@@ -1,11 +1,12 @@
 from collections.abc import Callable
+from io import BytesIO
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
-from unstuck.web.errors import too_large
+from unstuck.web.errors import bad_request, too_large
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -13,7 +14,8 @@ CONTENT_SECURITY_POLICY = (
     "default-src 'self'; img-src 'self' http: https:; "
     "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
 )
-MOST_BYTES_DISCARDED = 128 * 1024 * 1024
+MEGABYTE = 1024 * 1024
+MOST_BYTES_DISCARDED = 128 * MEGABYTE
 
 
 def answer_health_checks(get_response: Handler) -> Handler:
@@ -57,9 +59,36 @@ def refuse_oversized_requests(get_response: Handler) -> Handler:
         size = int(declared) if declared.isdecimal() else 0
         if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             return get_response(request)
-        # A client that is cut off while sending reports a broken connection, and never shows the reply.
-        while size <= MOST_BYTES_DISCARDED and request.read(1024 * 1024):
-            pass
+        if size <= MOST_BYTES_DISCARDED:
+            _discard(request.read)
         return too_large(request)
 
     return middleware
+
+
+def read_chunked_bodies(get_response: Handler) -> Handler:
+    """Django takes a body that comes with no Content-Length to be empty."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "chunked" not in request.headers.get("Transfer-Encoding", "").lower():
+            return get_response(request)
+        read = request.META["wsgi.input"].read
+        try:
+            body = read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+            if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                _discard(read)
+                return too_large(request)
+        except OSError as error:
+            return bad_request(request, error)
+        request.META["CONTENT_LENGTH"] = str(len(body))
+        request._stream = BytesIO(body)
+        return get_response(request)
+
+    return middleware
+
+
+def _discard(read: Callable[[int], bytes]) -> None:
+    """A client that is cut off while sending reports a broken connection, and never shows the reply."""
+    for _ in range(MOST_BYTES_DISCARDED // MEGABYTE):
+        if not read(MEGABYTE):
+            return

@@ -8,6 +8,7 @@ import environ
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
+from unstuck import server
 from unstuck.home import Home, SetupError
 from unstuck.stack import postgres
 
@@ -36,6 +37,8 @@ CSRF_FAILURE_VIEW = "unstuck.web.errors.csrf_failure"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = site.scheme == "https"
 if site.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = server.count("UNSTUCK_PROXIES", 0)  # that add to X-Forwarded-For
+WAITERS = server.waiters()
 
 INSTALLED_APPS = [
     "unstuck",
@@ -51,7 +54,6 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.forms",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
     "allauth",
     "allauth.account",
 ]
@@ -68,6 +70,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "unstuck.middleware.read_chunked_bodies",
     "unstuck.middleware.refuse_oversized_requests",
 ]
 ROOT_URLCONF = "unstuck.urls"
@@ -133,8 +136,18 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"expires": 5},
     },
     "clear uploads": {"task": "forum.tasks.clear_uploads", "schedule": 3600, "options": {"expires": 3600}},
+    "clear traffic": {"task": "forum.tasks.clear_traffic", "schedule": 600, "options": {"expires": 600}},
+    "place changes": {"task": "forum.tasks.place_changes", "schedule": 600, "options": {"expires": 600}},
     "clear sessions": {"task": "forum.tasks.clear_sessions", "schedule": 3600, "options": {"expires": 3600}},
+    "deliver": {"task": "unstuck.webhooks.tasks.deliver", "schedule": 5, "options": {"expires": 5}},
+    "clear deliveries": {
+        "task": "unstuck.webhooks.tasks.clear_deliveries",
+        "schedule": 3600,
+        "options": {"expires": 3600},
+    },
 }
+# Networks and host names that webhooks may reach although they are not public.
+WEBHOOK_ALLOW = env.str("UNSTUCK_WEBHOOK_ALLOW", "").replace(",", " ").split()
 
 # Pages
 
@@ -169,8 +182,21 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["unstuck.api.authentication.HasScope"],
     "DEFAULT_PARSER_CLASSES": ["unstuck.api.errors.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "unstuck.api.schema.operations.Operation",
     "EXCEPTION_HANDLER": "unstuck.api.errors.handle_exception",
+}
+SPECTACULAR_SETTINGS = {
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SORT_OPERATIONS": False,
+    "SORT_OPERATION_PARAMETERS": False,
+    "PREPROCESSING_HOOKS": ["unstuck.api.schema.document.once_each"],
+    "POSTPROCESSING_HOOKS": [
+        "drf_spectacular.hooks.postprocess_schema_enum_id_removal",
+        "unstuck.api.schema.document.complete",
+    ],
 }
 
 # Accounts

@@ -6,10 +6,12 @@ from forum.models.questions import Question
 from forum.models.sources import Identity
 from forum.models.tags import Tag, TagLink, TagMerge
 from forum.models.tokens import Token
+from forum.models.traffic import Bucket, Receipt
 from forum.models.uploads import Upload
 from forum.models.users import User, Visitor
 
 __all__ = [
-    "Errand", "Event", "Flag", "Follow", "Identity", "Notification", "Post", "Preference", "Question",
-    "Revision", "SpamRemoval", "Tag", "TagLink", "TagMerge", "Token", "Upload", "User", "Visitor", "Vote",
+    "Bucket", "Errand", "Event", "Flag", "Follow", "Identity", "Notification", "Post", "Preference",
+    "Question", "Receipt", "Revision", "SpamRemoval", "Tag", "TagLink", "TagMerge", "Token", "Upload", "User",
+    "Visitor", "Vote",
 ]  # fmt: skip

@@ -44,6 +44,7 @@ class Event(models.Model):
         REINSTATED = "reinstated"
         SPAM_REMOVED = "spam_removed"
         SPAM_RESTORED = "spam_restored"
+        SWEPT = "swept"  # one post of many that went or came back with their author; `change` says which
         PURGED = "purged"
         IMAGE_REMOVED = "image_removed"
         ACCOUNT_DELETED = "account_deleted"
@@ -61,6 +62,7 @@ class Event(models.Model):
     reason = models.TextField(blank=True)  # as the actor gave it, with secrets taken out
     details = models.JSONField(default=dict)
     created_at = models.DateTimeField(default=timezone.now)
+    position = models.BigIntegerField(null=True, db_index=True)  # in the feed; see forum.changes
 
     class Meta:
         indexes = [

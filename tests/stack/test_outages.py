@@ -67,7 +67,7 @@ def test_the_site_says_when_postgresql_is_down_and_recovers(forum):
     with down(forum, "PostgreSQL"):
         assert forum.get("/healthz")[0] == 503
         status, page = forum.get("/questions/")
-        assert (status, "Try again in a moment" in page) == (500, True)
+        assert (status, "Try again in a moment" in page) == (503, True)
 
     eventually(lambda: forum.get("/healthz")[0] == 200)
     assert forum.report(forum.ask(texts.SHAPE_ERROR), seconds=60)["status"] == "done"

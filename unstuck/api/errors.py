@@ -5,6 +5,7 @@ from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from rest_framework import exceptions, parsers
+from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 
 from forum.pace import TooFast
@@ -18,27 +19,40 @@ CODES = {
     405: "method_not_allowed",
     406: "not_acceptable",
     409: "conflict",
+    410: "gone",
+    412: "precondition_failed",
     413: "too_large",
+    414: "too_large",
     415: "unsupported_media_type",
+    422: "key_reused",
     429: "throttled",
+    431: "too_large",
+    500: "server_error",
+    503: "unavailable",
 }
 
 
 def error_body(status: int, message: str, fields: Mapping[str, list[str]] | None = None) -> dict[str, Any]:
-    return {"error": {"code": CODES.get(status, "server_error"), "message": message, "fields": fields or {}}}
+    code = CODES.get(status) or CODES[status // 100 * 100]
+    return {"error": {"code": code, "message": make_storable(message), "fields": fields or {}}}
 
 
 def handle_exception(exception: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler  # its settings import this module
 
+    request = context["request"]  # which may have asked for Markdown
+    request.accepted_renderer, request.accepted_media_type = JSONRenderer(), JSONRenderer.media_type
     if isinstance(exception, ValidationError):
-        exception = exceptions.ParseError(" ".join(exception.messages))
+        by_field = hasattr(exception, "error_dict")
+        exception = exceptions.ValidationError(exception.message_dict if by_field else exception.messages)
     if isinstance(exception, TooFast):
         return Response(error_body(429, str(exception)), 429, headers={"Retry-After": str(exception.seconds)})
     response = exception_handler(exception, context)
     if response is None:
         return None
-    if isinstance(exception, exceptions.ValidationError):
+    if isinstance(response.data, list):
+        response.data = error_body(response.status_code, " ".join(_messages(response.data)))
+    elif isinstance(exception, exceptions.ValidationError):
         fields = {name: list(_messages(problems)) for name, problems in response.data.items()}
         message = " ".join(f"{name}: {' '.join(messages)}" for name, messages in fields.items())
         response.data = error_body(response.status_code, message, fields)

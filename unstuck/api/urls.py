@@ -2,15 +2,17 @@ from importlib import import_module
 
 from django.urls import path
 
+from unstuck.api.conventions import with_conventions
+
 MODULES = (
     *("threads", "posts", "triage", "diagnosis", "search", "tags", "uploads", "me", "inbox", "changes"),
-    *("merging", "duplicates", "teaching", "moderation", "dashboard", "webhooks"),
+    *("merging", "duplicates", "teaching", "moderation", "dashboard", "webhooks", "schema.views"),
 )
-
-# With or without the last slash: clients turn a redirected POST into a GET.
-urlpatterns = [
-    path(form, view.as_view())
+VIEWS = {
+    route: with_conventions(route, view).as_view()
     for name in MODULES
     for route, view in import_module(f"unstuck.api.{name}").routes.items()
-    for form in (route, route[:-1])
-]
+}
+
+# With or without the last slash: clients turn a redirected POST into a GET.
+urlpatterns = [path(form, view) for route, view in VIEWS.items() for form in (route, route[:-1])]

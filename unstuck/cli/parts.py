@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from unstuck import server
 from unstuck.home import DEFAULT_PORT, Home
 from unstuck.stack.listening import Listener
 
@@ -23,7 +24,8 @@ def web(arguments: list[str]) -> NoReturn:
         "unstuck.wsgi",
         f"--bind={listener}",
         f"--workers={os.environ.get('UNSTUCK_WEB_PROCESSES', '2')}",
-        "--threads=4",
+        f"--threads={server.WORKING_THREADS + server.waiters()}",
+        "--config=python:unstuck.server",
         "--preload",
         "--graceful-timeout=5",
         "--log-level=warning",

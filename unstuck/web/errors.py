@@ -1,7 +1,10 @@
 """Failures outside any view's own handling: a page for people, and JSON under /api/."""
 
+import sys
+
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, PermissionDenied
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -10,6 +13,8 @@ from forum.pace import TooFast
 from pastes.secrets import redact
 from unstuck.api.errors import error_body
 from unstuck.web.requests import wants_fragment
+
+SECONDS_TO_RECOVER = 5
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -52,6 +57,10 @@ def too_large(request: HttpRequest) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     advice = "Try again in a moment. If it goes on, the admin can find the reason in the log."
+    if isinstance(sys.exception(), OperationalError | InterfaceError):  # Django calls this while handling it
+        response = failure(request, 503, "The database is out of reach", advice)
+        response["Retry-After"] = SECONDS_TO_RECOVER
+        return response
     return failure(request, 500, "Something went wrong on our side", advice)
 
 
@@ -60,7 +69,7 @@ def failure(request: HttpRequest, status: int, title: str, advice: str) -> HttpR
         return JsonResponse(error_body(status, f"{title}. {advice}"), status=status)
     # Without the request, the page needs no session and so no database, which may be what failed.
     visitor = request if status in (403, 404, 410, 429) else None
-    unsaved = redact(request.POST.get("body", "")).text if status in (403, 404, 500) else ""
+    unsaved = redact(request.POST.get("body", "")).text if status in (403, 404, 429, 500, 503) else ""
     context = {"title": title, "advice": advice, "status": status, "unsaved": unsaved}
     page = render_to_string("failure.html", context, visitor)
     return HttpResponse(page, status=status)

@@ -1,0 +1,114 @@
+"""A report as Markdown that is ready to post, here or on any site that reads Markdown."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django.conf import settings
+
+from forum import limits
+from triage.models import Report
+
+MOST_THREADS = 3
+MOST_FACTS = 12
+MOST_CAUSES = 5
+MESSAGE_LINES, MESSAGE_LENGTH = 12, 800
+TITLE_LENGTH, FACT_LENGTH = 150, 60
+# What could start markup, a mention, a link or an entity: *args, <module>, [0], @name, #12, www.x.org, _x
+MARKUP = re.compile(r"[\\`*\[\]<>@#&~|$]|://|www\.|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
+UNFINISHED = {
+    Report.Status.PENDING: "*This question is still being read, so what follows may change.*",
+    Report.Status.FAILED: "*The latest text of this question could not be read.*",
+}
+
+
+def report_as_markdown(report: dict[str, Any]) -> str:
+    """Takes what the triage routes give. Later causes shrink to their titles until it fits in a comment."""
+    causes = report["causes"][:MOST_CAUSES]
+    opening = [UNFINISHED.get(report["status"]), _error(report["error"]), _environment(report["facts"])]
+    ending = [_threads(report["similar"]), _missing(report["missing"])]
+    for in_full in range(len(causes), -1, -1):
+        middle = [*map(_cause, causes[:in_full]), _other_causes(causes[in_full:])]
+        if not causes and report["status"] == Report.Status.DONE:
+            middle = ["No known cause fits this." if report["error"] else "No error was found in this text."]
+        text = "\n\n".join(part for part in (*opening, *middle, *ending) if part) + "\n"
+        if len(text) <= limits.COMMENT:
+            break
+    return text
+
+
+def as_text(text: str, length: int = TITLE_LENGTH) -> str:
+    """One line. A word that could be read as markup goes in a code span, which every dialect leaves alone."""
+    words = _cut(" ".join(text.split()), length).split()
+    return " ".join(_code(word) if MARKUP.search(word) else word for word in words)
+
+
+def _error(error: dict[str, Any] | None) -> str:
+    if error is None:
+        return ""
+    lines = ": ".join(part for part in (error["type"], error["message"]) if part).splitlines()
+    text = _cut("\n".join(lines[:MESSAGE_LINES] + ["…"] * (len(lines) > MESSAGE_LINES)), MESSAGE_LENGTH)
+    fence = _backticks(text, at_least=3)
+    return f"**Error**{_place(error['frames'])}\n\n{fence}text\n{text}\n{fence}"
+
+
+def _place(frames: Sequence[dict[str, Any]]) -> str:
+    """The last of the asker's own lines."""
+    own = [frame for frame in frames if frame["package"] is None and frame["file"].strip()]
+    if not own:
+        return ""
+    name = _cut(" ".join(re.split(r"[/\\](?=.)", own[-1]["file"])[-1].split()), FACT_LENGTH)
+    return f" in {_code(name)}" + (f" at line {own[-1]['line']}" if own[-1]["line"] else "")
+
+
+def _environment(facts: Sequence[dict[str, str]]) -> str:
+    named = [as_text(f"{fact['name']} {fact['value']}", FACT_LENGTH) for fact in facts[:MOST_FACTS]]
+    rest = f" and {len(facts) - MOST_FACTS} more" if len(facts) > MOST_FACTS else ""
+    return f"**Environment:** {', '.join(named)}{rest}" if facts else ""
+
+
+def _cause(cause: dict[str, Any]) -> str:
+    advice = "\n\n".join(part for part in (cause["explanation"], "**Fix**", cause["fix"]) if part).strip()
+    if "taught_from" in cause:  # a member's words: in a quotation they mention nobody, and end where it does
+        advice = advice.replace("](/", f"]({settings.SITE_URL}/")
+        advice = "\n".join(f"> {line}".rstrip() for line in advice.splitlines())
+    return f"### {as_text(cause['title'])}\n\nConfidence: {cause['confidence']}.{_source(cause)}\n\n{advice}"
+
+
+def _other_causes(causes: Sequence[dict[str, Any]]) -> str:
+    lines = [f"{as_text(each['title'])} ({each['confidence']} confidence).{_source(each)}" for each in causes]
+    return _section("Possible causes, in brief", lines)
+
+
+def _source(cause: dict[str, Any]) -> str:
+    if "taught_from" in cause:
+        return f" Taught from [this answer]({settings.SITE_URL}{cause['taught_from']})."
+    return f" See the [documentation]({cause['docs']})." if cause["docs"] else ""
+
+
+def _threads(similar: Sequence[dict[str, Any]]) -> str:
+    close = [match for match in similar if match["solved"] and match["strength"] != "weak"][:MOST_THREADS]
+    links = [f"[{as_text(match['title']) or 'A thread'}]({match['url']})" for match in close]
+    return _section("Solved threads like this", links)
+
+
+def _missing(missing: Sequence[str]) -> str:
+    return _section("It would help to know", missing)
+
+
+def _section(heading: str, items: Sequence[str]) -> str:
+    return "\n".join([f"### {heading}\n", *(f"- {item}" for item in items)]) if items else ""
+
+
+def _code(text: str) -> str:
+    ticks = _backticks(text, at_least=1)
+    return f"{ticks} {text} {ticks}" if "`" in text or text.endswith("\\") else f"`{text}`"
+
+
+def _backticks(text: str, *, at_least: int) -> str:
+    """A longer run than any in the text."""
+    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"
