@@ -29,7 +29,7 @@ def every(bot, address):
 
 
 def pairs(bot):
-    return [(pair["duplicate"]["id"], pair["target"]["id"]) for pair in every(bot, QUEUE)]
+    return [(pair["duplicate"]["id"], pair["into"]["id"]) for pair in every(bot, QUEUE)]
 
 
 def test_a_suggestion_heads_the_queue_with_its_evidence(api, bot, helper, ids):
@@ -39,19 +39,19 @@ def test_a_suggestion_heads_the_queue_with_its_evidence(api, bot, helper, ids):
     first = bot.get(QUEUE).json()["results"][0]
     assert (suggested.status_code, first["suggestions"]) == (201, [suggested.json()])
     assert (first["match"]["strength"], first["marked_by_source"]) == ("strong", False)
-    assert first["differences"] == [{"name": "torch", "duplicate": ["2.6.0"], "target": ["2.1.0"]}]
+    assert first["differences"] == [{"name": "torch", "duplicate": ["2.6.0"], "into": ["2.1.0"]}]
     assert pairs(bot)[0] == (c, a)
     assert sorted(pairs(bot)) == [(b, a), (c, a), (c, b)]
 
 
 def test_pairs_are_rejected_listed_and_reopened(bot, ids):
     a, b, c = ids
-    assert bot.post(f"{QUEUE}reject/", {"questions": [b, c], "target": a}).status_code == 200
+    assert bot.post(f"{QUEUE}reject/", {"questions": [b, c], "into": a}).status_code == 200
     assert pairs(bot) == [(c, b)]
     assert [(each["question"], each["other"]) for each in every(bot, f"{QUEUE}rejected/")] == [(c, a), (b, a)]
-    assert "not to be duplicates" in bot.post(f"{QUEUE}merge/", {"questions": [b], "target": a}).text
+    assert "not to be duplicates" in bot.post(f"{QUEUE}merge/", {"questions": [b], "into": a}).text
 
-    bot.post(f"{QUEUE}reopen/", {"questions": [b], "target": a})
+    bot.post(f"{QUEUE}reopen/", {"questions": [b], "into": a})
     assert sorted(pairs(bot)) == [(b, a), (c, b)]
 
 
@@ -60,13 +60,13 @@ def test_a_group_is_previewed_merged_and_unmerged(bot, ids):
     (group,) = every(bot, f"{QUEUE}groups/")
     members = bot.get(f"{QUEUE}groups/{group['fingerprint']}/", {"cause": group["cause"], "limit": 1}).json()
     rest = bot.get(members["next"]).json()
-    assert [members["target"]["id"], members["results"][0]["id"], rest["results"][0]["id"]] == ids
+    assert [members["into"]["id"], members["results"][0]["id"], rest["results"][0]["id"]] == ids
     assert (group["size"], rest["next"]) == (3, None)
 
-    chosen = {"questions": [b, c], "target": a}
+    chosen = {"questions": [b, c], "into": a}
     assert bot.get(f"{QUEUE}merge/preview/", chosen).json()["thread"] == a
     assert bot.post(f"{QUEUE}merge/", chosen | {"reason": "One bug"}).json() == chosen
-    merged = [(each["question"], each["target"], each["reason"]) for each in every(bot, f"{QUEUE}merged/")]
+    merged = [(each["question"], each["into"], each["reason"]) for each in every(bot, f"{QUEUE}merged/")]
     assert merged == [(c, a, "One bug"), (b, a, "One bug")]
 
     bot.post(f"{QUEUE}unmerge/", chosen)
@@ -82,7 +82,7 @@ def test_bad_input_is_explained(bot, question):
         ([question.pk], "its own duplicate"),
         (list(range(1, 60)), "no more than 50"),
     ]:
-        refused = bot.post(f"{QUEUE}reject/", {"questions": questions, "target": question.pk})
+        refused = bot.post(f"{QUEUE}reject/", {"questions": questions, "into": question.pk})
         assert refused.status_code == 400
         assert message in refused.json()["error"]["message"]
     assert list(bot.get(QUEUE, {"cursor": "x"}).json()["error"]["fields"]) == ["cursor"]
@@ -94,4 +94,4 @@ def test_the_queue_needs_the_moderate_scope(api, moderator):
     reading = ["", "groups/", "groups/abc/", "merged/", "rejected/", "merge/preview/"]
 
     assert {client.get(QUEUE + route).status_code for route in reading} == {403}
-    assert client.post(f"{QUEUE}merge/", {"questions": [1], "target": 2}).status_code == 403
+    assert client.post(f"{QUEUE}merge/", {"questions": [1], "into": 2}).status_code == 403

@@ -23,12 +23,12 @@ def test_notifications_are_listed_paged_and_marked(notify, api, question, answer
         "id": 0,
         "kind": "answer",
         "event": "answered",
-        "text": "helper answered your question",
+        "sentence": "helper answered your question",
         "actor": "helper",
         "question": question.pk,
         "title": question.title,
         "post": answer.pk,
-        "other_question": None,
+        "other": None,
         "url": f"http://testserver{answer.get_absolute_url()}",
         "created_at": "",
         "read_at": None,
@@ -44,10 +44,11 @@ def test_notifications_are_listed_paged_and_marked(notify, api, question, answer
 def test_a_preference_changes_only_what_is_named(api, asker):
     client = api(asker)
     client.post("/api/v1/notifications/preferences/", {"kind": "comment", "email": False})
-    preferences = client.post("/api/v1/notifications/preferences/", {"kind": "comment", "inbox": True}).json()
+    reply = client.post("/api/v1/notifications/preferences/", {"kind": "comment", "inbox": True}).json()
 
+    preferences = client.get("/api/v1/notifications/preferences/").json()["results"]
     changed = [each for each in preferences if not (each["inbox"] and each["email"])]
-    assert changed == [{"kind": "comment", "inbox": True, "email": False}]
+    assert changed == [reply] == [{"kind": "comment", "inbox": True, "email": False}]
 
 
 def test_threads_and_tags_are_followed_and_left(api, ask, outsider):

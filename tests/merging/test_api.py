@@ -44,7 +44,8 @@ def test_a_merge_is_previewed_made_read_and_undone(duplicate, target, solve, mod
     [
         ({}, "into: This field is required."),
         ({"into": "x"}, "into: A valid integer is required."),
-        ({"into": 10**30}, "There is no question"),
+        ({"into": 10**15}, "There is no question"),
+        ({"into": 10**30}, "less than or equal to"),
         ({"into": 1, "reason": "x" * 501}, "reason: "),
         ([], "Expected a dictionary"),
     ],

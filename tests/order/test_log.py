@@ -58,7 +58,7 @@ def test_it_is_filtered_and_leaves_routine_out(log, ask, question, answer, asker
     assert kinds(actor="moderator") == ["closed", "hidden"]
     assert kinds(member="helper") == ["suspended", "hidden"]
     assert kinds(kind="voted") == ["voted"]
-    assert kinds(thread=question.pk, kind="everything") == ["hidden", "voted", "answered", "asked"]
+    assert kinds(question=question.pk, kind="everything") == ["hidden", "voted", "answered", "asked"]
 
 
 def test_pages_follow_each_other_and_cost_the_same(signed_in, question, moderator):

@@ -116,7 +116,7 @@ def test_odd_addresses_are_no_server_errors(signed_in, api, moderator):
     assert page.get("/moderation/members/?q=%00&group=x&after=99999999999999999999").status_code == 200
     assert page.get("/moderation/log/?actor=%00&thread=99999999999999999999").status_code == 400
     assert token.get("/api/v1/members/a%00b/").status_code == 404
-    assert token.get("/api/v1/log/?actor=nobody&thread=x").json()["error"]["fields"].keys() == {
+    assert token.get("/api/v1/log/?actor=nobody&question=x").json()["error"]["fields"].keys() == {
         "actor",
-        "thread",
+        "question",
     }

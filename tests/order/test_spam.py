@@ -47,7 +47,7 @@ def test_the_preview_counts_what_would_change_and_changes_nothing(signed_in, api
     before = dump()
 
     words = Document(page.get("/moderation/members/spammer/spam/")).words
-    counts = token.get("/api/v1/members/spammer/spam/").json()
+    counts = token.get("/api/v1/members/spammer/spam/preview/").json()
 
     assert counts == {"posts": 3, "votes": 1, "flags_upheld": 1, "flags_dismissed": 1, "replies_by_others": 1}
     assert "Hide 3 posts Take back 1 vote" in words

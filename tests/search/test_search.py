@@ -221,7 +221,7 @@ def test_pages_of_results_neither_overlap_nor_cost_more_queries(ask, work, api):
             results = api().get("/api/v1/search/", {"q": "warmup", **options}).json()["results"]
         return [result["thread"]["id"] for result in results], len(queries)
 
-    (first, cost), (rest, other_cost) = page(limit=12), page(limit=12, offset=12)
+    (first, cost), (rest, other_cost) = page(limit=12), page(limit=12, cursor=12)
 
     assert len(set(first + rest)) == len(first + rest) == 14
     assert cost == other_cost

@@ -77,7 +77,7 @@ def test_ticked_threads_are_retagged_and_stay_ticked_after_a_mistake(ask, modera
 def test_a_moderator_previews_a_merge_makes_it_and_undoes_it(ask, moderator, signed_in):
     question, _ = ask(tags=["gpus"]), ask(tags=["gpu"])
     client = signed_in(moderator)
-    preview = Document(client.get("/moderation/tags/gpus/merge/?into=gpu")).words
+    preview = Document(client.get("/moderation/tags/gpus/merge/preview/?into=gpu")).words
     assert "1 thread will have gpu in place of gpus" in preview
     assert "Undo the merge" in client.post("/moderation/tags/gpus/merge/", {"into": "gpu"}, follow=True).text
     assert tags_of(question) == ["gpu"]
@@ -103,7 +103,7 @@ def test_the_api_retags_renames_merges_and_undoes(ask, asker, moderator, api):
     client.post("/api/v1/tags/cuda/describe/", {"description": "Cards"})
     client.post("/api/v1/tags/cuda/rename/", {"name": "gpu"})
     client.post("/api/v1/tags/gpu/synonyms/", {"name": "card"})
-    assert client.get("/api/v1/tags/gpus/merge/?into=card").json()["shared"] == 1
+    assert client.get("/api/v1/tags/gpus/merge/preview/?into=card").json()["shared"] == 1
     merged = client.post("/api/v1/tags/gpus/merge/", {"into": "gpu"}).json()
     assert merged == {
         "name": "gpu",

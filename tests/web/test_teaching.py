@@ -86,7 +86,7 @@ def test_the_api_teaches_edits_rules_and_retires(solved, question, moderator, ap
     assert pasted() == ["The monthly allowance is spent"]
     client.patch(f"/api/v1/taught-causes/{taught['id']}/", {"title": "No hours left"})
     assert pasted() == ["No hours left"]
-    assert [each["id"] for each in api().get("/api/v1/causes/?q=hours+left").json()] == [taught["id"]]
+    assert api().get("/api/v1/causes/?q=hours+left").json()["results"][0]["id"] == taught["id"]
 
     ruling = client.post(f"/api/v1/questions/{question.pk}/diagnosis/", {"cause": taught["id"]})
     assert ruling.json() == {"cause": taught["id"], "dropped": [], "hidden": False}

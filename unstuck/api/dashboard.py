@@ -13,7 +13,7 @@ from triage.trends.periods import Period
 from triage.trends.rising import rising_errors
 from triage.trends.scope import Scope
 from unstuck.api.base import ModeratorView, Routes, validated
-from unstuck.api.serializers import QuestionLink
+from unstuck.api.fields import Link
 
 
 class DashboardQuery(serializers.Serializer[Any]):
@@ -57,7 +57,7 @@ class SetupOutput(serializers.Serializer[Any]):
 class RisingErrorOutput(serializers.Serializer[Any]):
     fingerprint = serializers.CharField()
     error_line = serializers.CharField()
-    url = QuestionLink(source="thread")
+    url = Link(source="thread")
     weeks = serializers.ListField(child=serializers.IntegerField(), source="trend.weeks")
     this_week = serializers.IntegerField(source="trend.this_week")
     usual = serializers.FloatField(source="trend.usual")

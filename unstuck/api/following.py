@@ -2,10 +2,8 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.generics import ListAPIView
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,7 +15,9 @@ from forum.inbox.follows import followed_tags, followed_threads, is_following
 from forum.models import Question, Tag
 from forum.synonyms import access_tag
 from unstuck.api.authentication import HasScope
-from unstuck.api.base import NewestFirst, Routes, actor_of
+from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.fields import Link
+from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
 
 
 class OwnView(APIView):
@@ -30,27 +30,22 @@ class FollowingOutput(serializers.Serializer[Any]):
     following = serializers.BooleanField()
 
 
-class FollowedOutput(serializers.Serializer[Any]):
-    url = serializers.SerializerMethodField()
-
-    def get_url(self, subject: Question | Tag) -> str:
-        return str(self.context["request"].build_absolute_uri(subject.get_absolute_url()))
-
-
-class FollowedThreadOutput(FollowedOutput):
+class FollowedThreadOutput(serializers.Serializer[Any]):
     id = serializers.IntegerField()
+    url = Link(source="*")
     title = serializers.CharField()
     solved = serializers.BooleanField()
 
 
-class FollowedTagOutput(FollowedOutput):
+class FollowedTagOutput(serializers.Serializer[Any]):
     name = serializers.CharField()
+    url = Link(source="*")
 
 
 class Following(OwnView):
     """The same three methods serve a thread and a tag."""
 
-    @extend_schema(summary="Whether you follow it", responses=FollowingOutput)
+    @extend_schema(summary="See whether you follow it", responses=FollowingOutput)
     def get(self, request: Request, **address: Any) -> Response:
         following = is_following(actor_of(request), self._subject())
         return Response(FollowingOutput({"following": following}).data)
@@ -68,30 +63,34 @@ class Following(OwnView):
     def _subject(self) -> Question | Tag:
         if "question_id" in self.kwargs:
             return access_question(self.request.user, self.kwargs["question_id"])
-        return access_tag(self.kwargs["name"])
+        return access_tag(self.kwargs["tag_name"])
 
 
-@extend_schema_view(get=extend_schema(summary="The threads that you follow"))
-class FollowedThreads(OwnView, ListAPIView[Question]):
-    serializer_class = FollowedThreadOutput
-    pagination_class = NewestFirst
+class FollowedThreads(OwnView):
+    @extend_schema(
+        summary="List the threads that you follow",
+        parameters=[PageQuery],
+        responses=paged(FollowedThreadOutput),
+    )
+    def get(self, request: Request) -> Response:
+        query = validated(PageQuery(data=request.query_params))
+        return page_reply(
+            request, FollowedThreadOutput, newest_first(followed_threads(actor_of(request)), query)
+        )
 
-    def get_queryset(self) -> QuerySet[Question]:
-        return followed_threads(actor_of(self.request))
 
-
-@extend_schema_view(get=extend_schema(summary="The tags that you follow"))
-class FollowedTags(OwnView, ListAPIView[Tag]):
-    serializer_class = FollowedTagOutput
-    pagination_class = NewestFirst
-
-    def get_queryset(self) -> QuerySet[Tag]:
-        return followed_tags(actor_of(self.request))
+class FollowedTags(OwnView):
+    @extend_schema(
+        summary="List the tags that you follow", parameters=[PageQuery], responses=paged(FollowedTagOutput)
+    )
+    def get(self, request: Request) -> Response:
+        query = validated(PageQuery(data=request.query_params))
+        return page_reply(request, FollowedTagOutput, newest_first(followed_tags(actor_of(request)), query))
 
 
 routes: Routes = {
     "questions/<int:question_id>/follow/": Following,
-    "tags/<str:name>/follow/": Following,
+    "tags/<str:tag_name>/follow/": Following,
     "following/questions/": FollowedThreads,
     "following/tags/": FollowedTags,
 }

@@ -1,113 +1,115 @@
-"""One's own notifications, preferences and follows."""
+"""One's own notifications and preferences."""
 
 from typing import Any
 
-from django.db.models import BigIntegerField, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.generics import ListAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forum.actions.notifications import mark_read, renew_count, set_preference
 from forum.inbox.reading import inbox_of, preferences_of
 from forum.inbox.wording import sender_of, sentence_for
-from forum.models import Notification
+from forum.models import Event, Notification
 from unstuck.api import following
-from unstuck.api.base import NewestFirst, Routes, actor_of, validated
+from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.fields import Id, Link
 from unstuck.api.following import OwnView
+from unstuck.api.paging import PageQuery, in_order, newest_first, page_reply, paged
 
 MOST_IDS = 100
 
 
-class InboxQuery(serializers.Serializer[Any]):
+class InboxQuery(PageQuery):
     unread = serializers.BooleanField(default=False)
 
 
 class NotificationOutput(serializers.Serializer[Notification]):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Notification.Kind.choices)
-    event = serializers.CharField(source="event.kind")
-    text = serializers.SerializerMethodField()
+    event = serializers.ChoiceField(Event.Kind.choices, source="event.kind")
+    sentence = serializers.SerializerMethodField()
     actor = serializers.SerializerMethodField()
     question = serializers.IntegerField(source="post.question_id")
     title = serializers.CharField(source="post.question.title")
     post = serializers.IntegerField(source="post_id")
-    other_question = serializers.IntegerField(source="other_id", allow_null=True)
-    url = serializers.SerializerMethodField()
+    other = serializers.IntegerField(
+        source="other_id", allow_null=True, help_text="A second question that it is about."
+    )
+    url = Link(source="post")
     created_at = serializers.DateTimeField(source="event.created_at")
     read_at = serializers.DateTimeField(allow_null=True)
 
-    def get_text(self, notification: Notification) -> str:
+    def get_sentence(self, notification: Notification) -> str:
         return sentence_for(notification)
 
     def get_actor(self, notification: Notification) -> str | None:
         sender = sender_of(notification)
         return sender.username if sender else None
 
-    def get_url(self, notification: Notification) -> str:
-        return str(self.context["request"].build_absolute_uri(notification.post.get_absolute_url()))
-
 
 class ReadInput(serializers.Serializer[Any]):
-    ids = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=BigIntegerField.MAX_BIGINT),
-        required=False,
-        max_length=MOST_IDS,
-    )
-    up_to = serializers.IntegerField(required=False)
+    ids = serializers.ListField(child=Id(), required=False, max_length=MOST_IDS)
+    up_to = Id(required=False, help_text="The id of the newest to mark.")
 
 
-class CountOutput(serializers.Serializer[Any]):
+class UnreadOutput(serializers.Serializer[Any]):
     unread = serializers.IntegerField()
 
 
-class PreferenceFields(serializers.Serializer[Any]):
+class PreferenceInput(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(Notification.Kind.choices)
     inbox = serializers.BooleanField(required=False)
     email = serializers.BooleanField(required=False)
 
 
-class Notifications(OwnView, ListAPIView[Notification]):
-    serializer_class = NotificationOutput
-    pagination_class = NewestFirst
+class PreferenceOutput(serializers.Serializer[Any]):
+    kind = serializers.ChoiceField(Notification.Kind.choices)
+    inbox = serializers.BooleanField()
+    email = serializers.BooleanField()
 
-    @extend_schema(summary="Your notifications, newest first", parameters=[InboxQuery])
-    def get(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        return self.list(request)
 
-    def get_queryset(self) -> QuerySet[Notification]:
-        query = validated(InboxQuery(data=self.request.query_params))
-        return inbox_of(actor_of(self.request), only_unread=query["unread"])
+class Notifications(OwnView):
+    @extend_schema(
+        summary="List your notifications", parameters=[InboxQuery], responses=paged(NotificationOutput)
+    )
+    def get(self, request: Request) -> Response:
+        query = validated(InboxQuery(data=request.query_params))
+        inbox = inbox_of(actor_of(request), only_unread=query["unread"])
+        return page_reply(request, NotificationOutput, newest_first(inbox, query))
 
 
 class UnreadCount(OwnView):
-    @extend_schema(summary="How many of your notifications are unread", responses=CountOutput)
+    @extend_schema(summary="Count your unread notifications", responses=UnreadOutput)
     def get(self, request: Request) -> Response:
         renew_count(user=actor_of(request))
-        return Response(CountOutput(actor_of(request)).data)
+        return Response(UnreadOutput(actor_of(request)).data)
 
 
 class Read(OwnView):
-    @extend_schema(summary="Mark some or all as read", request=ReadInput, responses=CountOutput)
+    @extend_schema(summary="Mark some or all as read", request=ReadInput, responses=UnreadOutput)
     def post(self, request: Request) -> Response:
         mark_read(user=actor_of(request), **validated(ReadInput(data=request.data)))
-        return Response(CountOutput(actor_of(request)).data)
+        return Response(UnreadOutput(actor_of(request)).data)
 
 
 class Preferences(OwnView):
-    @extend_schema(summary="How you hear of each kind of thing", responses=PreferenceFields(many=True))
+    @extend_schema(
+        summary="List how you hear of each kind of thing",
+        parameters=[PageQuery],
+        responses=paged(PreferenceOutput),
+    )
     def get(self, request: Request) -> Response:
-        return Response(PreferenceFields(preferences_of(actor_of(request)), many=True).data)
+        query = validated(PageQuery(data=request.query_params))
+        return page_reply(request, PreferenceOutput, in_order(preferences_of(actor_of(request)), query))
 
     @extend_schema(
-        summary="Change how you hear of one kind",
-        request=PreferenceFields,
-        responses=PreferenceFields(many=True),
+        summary="Change how you hear of one kind", request=PreferenceInput, responses=PreferenceOutput
     )
     def post(self, request: Request) -> Response:
-        set_preference(user=actor_of(request), **validated(PreferenceFields(data=request.data)))
-        return self.get(request)
+        given = validated(PreferenceInput(data=request.data))
+        set_preference(user=actor_of(request), **given)
+        return Response(PreferenceOutput(actor_of(request).preferences.get(kind=given["kind"])).data)
 
 
 routes: Routes = {

@@ -1,25 +1,24 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forum.access import access_question, visible_questions
+from forum.access import access_question
 from forum.actions.merging import merge_questions, unmerge_question
 from forum.merge_preview import MergePreview, preview_merge
-from forum.models import Question
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import Id, given_questions
 from unstuck.api.serializers import ActionInput, QuestionOutput
 from unstuck.api.threads import question_data
 
 
-class TargetInput(serializers.Serializer[Any]):
-    into = serializers.IntegerField(help_text="The id of the question that stays.")
+class MergeQuery(serializers.Serializer[Any]):
+    into = Id(help_text="The id of the question that stays.")
 
 
-class MergeInput(TargetInput, ActionInput):
+class MergeInput(MergeQuery, ActionInput):
     pass
 
 
@@ -47,18 +46,17 @@ class Merge(ModeratorView):
     def post(self, request: Request, question_id: int) -> Response:
         duplicate = access_question(request.user, question_id)
         given = validated(MergeInput(data=request.data))
-        target = _target(request, given["into"])
+        (target,) = given_questions(request.user, [given["into"]])
         merge_questions(actor=actor_of(request), duplicate=duplicate, target=target, reason=given["reason"])
         return Response(question_data(request, access_question(request.user, question_id)))
 
 
 class Preview(ModeratorView):
-    @extend_schema(
-        summary="See what a merge would do", parameters=[TargetInput], responses=MergePreviewOutput
-    )
+    @extend_schema(summary="See what a merge would do", parameters=[MergeQuery], responses=MergePreviewOutput)
     def get(self, request: Request, question_id: int) -> Response:
         duplicate = access_question(request.user, question_id)
-        target = _target(request, validated(TargetInput(data=request.query_params))["into"])
+        query = validated(MergeQuery(data=request.query_params))
+        (target,) = given_questions(request.user, [query["into"]])
         return Response(MergePreviewOutput(preview_merge(duplicate, target)).data)
 
 
@@ -69,14 +67,6 @@ class Unmerge(ModeratorView):
         given = validated(ActionInput(data=request.data))
         unmerge_question(actor=actor_of(request), duplicate=duplicate, reason=given["reason"])
         return Response(question_data(request, access_question(request.user, question_id)))
-
-
-def _target(request: Request, question_id: int) -> Question:
-    """Wrong input, not a wrong address: a 404 would say that the duplicate is missing."""
-    target = visible_questions(request.user).filter(pk=question_id).first()
-    if target is None:
-        raise ValidationError(f"There is no question {question_id} to merge into.")
-    return target
 
 
 routes: Routes = {

@@ -11,8 +11,10 @@ from triage.search.filters import Filters, read_constraints
 from triage.search.finding import MOST_FOUND, find
 from triage.search.query import read_query
 from unstuck.api.base import Routes, validated
+from unstuck.api.paging import Cursor, PageOutput
+from unstuck.api.report_serializers import MatchOutput
 from unstuck.api.serializers import Text
-from unstuck.api.triage import MOST_SIMILAR, MatchOutput
+from unstuck.api.triage import MOST_SIMILAR
 
 
 class SearchInput(serializers.Serializer[Any]):
@@ -22,50 +24,62 @@ class SearchInput(serializers.Serializer[Any]):
     type = Text(max_length=limits.TITLE, allow_blank=True, default="", help_text="The exception's class.")
     framework = Text(max_length=limits.TITLE, allow_blank=True, default="")
     version = Text(max_length=limits.TITLE, allow_blank=True, default="", help_text="Such as torch>=2.1.")
-    limit = serializers.IntegerField(min_value=1, max_value=MOST_SIMILAR, default=20)
-    offset = serializers.IntegerField(min_value=0, max_value=MOST_FOUND, default=0)
+    limit = serializers.IntegerField(
+        min_value=1, max_value=MOST_SIMILAR, default=20, help_text="The most results in a page."
+    )
 
     def validate_version(self, text: str) -> list[str]:
         return read_constraints(text)
 
 
-class LineOutput(serializers.Serializer[Any]):
+class SearchQuery(serializers.Serializer[Any]):
+    cursor = Cursor()
+
+
+class MatchingLineOutput(serializers.Serializer[Any]):
     post = serializers.IntegerField(source="post.pk")
     in_answer = serializers.BooleanField(source="post.is_answer")
     text = serializers.CharField()
 
 
-class ResultOutput(serializers.Serializer[Any]):
+class SearchResultOutput(serializers.Serializer[Any]):
     thread = MatchOutput(source="match")
     tags = serializers.ListField(child=serializers.CharField())
-    line = LineOutput(allow_null=True)
+    line = MatchingLineOutput(allow_null=True)
     exact = serializers.BooleanField(source="is_exact", help_text="It holds every word, or the same error.")
 
 
-class SearchOutput(serializers.Serializer[Any]):
+class SearchOutput(PageOutput):
     total = serializers.IntegerField(help_text=f"At most {MOST_FOUND}.")
-    results = ResultOutput(many=True)
+    results = SearchResultOutput(many=True)
 
 
 class Search(APIView):
     stores_nothing = True
 
-    @extend_schema(summary="Search", parameters=[SearchInput], responses=SearchOutput)
+    @extend_schema(summary="Search", parameters=[SearchInput, SearchQuery], responses=SearchOutput)
     def get(self, request: Request) -> Response:
         return _search(request, SearchInput(data=request.query_params))
 
     @extend_schema(
-        summary="Search, with a text too long for an address", request=SearchInput, responses=SearchOutput
+        summary="Search, with a text too long for an address",
+        parameters=[SearchQuery],
+        request=SearchInput,
+        responses=SearchOutput,
     )
     def post(self, request: Request) -> Response:
+        """For the following page, post the same body to `next`."""
         return _search(request, SearchInput(data=request.data))
 
 
 def _search(request: Request, serializer: SearchInput) -> Response:
     given = validated(serializer)
     query = read_query(given["q"], Filters.from_fields(given))
-    found = find(query, limit=given["limit"], offset=given["offset"])
-    return Response(SearchOutput(found, context={"request": request}).data)
+    start = validated(SearchQuery(data=request.query_params))["cursor"] or 0
+    end = start + given["limit"]
+    found = find(query, limit=given["limit"], offset=start)
+    page = vars(found) | {"cursor": end if end < found.total else None}
+    return Response(SearchOutput(page, context={"request": request}).data)
 
 
 routes: Routes = {"search/": Search}

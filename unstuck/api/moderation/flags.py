@@ -12,8 +12,8 @@ from forum.actions.flagging import flag_post, resolve_flags
 from forum.flags import flagged_posts
 from forum.models import Flag
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.moderation.paging import PagedList
-from unstuck.api.moderation.posts import PostState
+from unstuck.api.moderation.posts import PostStateOutput
+from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import ActionInput, Text
 
 
@@ -22,13 +22,15 @@ class FlagInput(serializers.Serializer[Any]):
     note = Text(max_length=limits.REASON, allow_blank=True, default="", help_text="Needed for `other`.")
 
 
-class FlagOutput(FlagInput):
+class FlagOutput(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="pk")
+    kind = serializers.ChoiceField(Flag.Kind.choices)
+    note = serializers.CharField()
     flagger = serializers.CharField(source="flagger.username")
     created_at = serializers.DateTimeField()
 
 
-class FlaggedPost(PostState):
+class FlaggedPostOutput(PostStateOutput):
     body = serializers.CharField()
     flags = FlagOutput(many=True)
 
@@ -49,11 +51,15 @@ class Flags(APIView):
         return Response(FlagOutput(flag).data, status.HTTP_201_CREATED)
 
 
-class Queue(PagedList):
-    @extend_schema(summary="List the posts whose flags are waiting", responses=FlaggedPost(many=True))
+class Queue(ModeratorView):
+    @extend_schema(
+        summary="List the posts whose flags are waiting",
+        parameters=[PageQuery],
+        responses=paged(FlaggedPostOutput),
+    )
     def get(self, request: Request) -> Response:
-        posts = self.page_of(flagged_posts())
-        return self.get_paginated_response(FlaggedPost(posts, many=True, context={"request": request}).data)
+        query = validated(PageQuery(data=request.query_params))
+        return page_reply(request, FlaggedPostOutput, newest_first(flagged_posts(), query))
 
 
 class Resolution(ModeratorView):

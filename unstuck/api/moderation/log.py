@@ -10,19 +10,24 @@ from forum.access import access_member
 from forum.audit import EVERYTHING, find_events
 from forum.models import Event, Question, User
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.moderation.paging import PagedList
+from unstuck.api.fields import Id, given_questions
+from unstuck.api.paging import Page, PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import ActionInput
 from unstuck.audit.entries import describe
 from unstuck.audit.undoing import undo_event
 
 
-class LogFilter(serializers.Serializer[Any]):
+class LogQuery(PageQuery):
     kind = serializers.ChoiceField(
         [EVERYTHING, *Event.Kind.values], required=False, help_text="Without it, routine events are left out."
     )
     actor = serializers.CharField(required=False, help_text="The username of whoever acted.")
     member = serializers.CharField(required=False, help_text="The username of whoever was acted on.")
-    thread = serializers.PrimaryKeyRelatedField(queryset=Question.objects.all(), required=False)
+    question = Id(required=False, source="thread", help_text="Includes those merged into it.")
+
+    def validate_question(self, question_id: int) -> Question:
+        (question,) = given_questions(self.context["reader"], [question_id])
+        return question
 
     def validate_actor(self, username: str) -> User:
         try:
@@ -33,9 +38,9 @@ class LogFilter(serializers.Serializer[Any]):
     validate_member = validate_actor
 
 
-class EventOutput(serializers.Serializer[Any]):
+class LogEntryOutput(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="event.pk")
-    kind = serializers.CharField(source="event.kind")
+    kind = serializers.ChoiceField(Event.Kind.choices, source="event.kind")
     actor = serializers.CharField(source="event.actor.username", allow_null=True)
     created_at = serializers.DateTimeField(source="event.created_at")
     reason = serializers.CharField(source="event.reason")
@@ -46,13 +51,14 @@ class EventOutput(serializers.Serializer[Any]):
     can_undo = serializers.BooleanField()
 
 
-class Log(PagedList):
-    @extend_schema(summary="Read the audit log", parameters=[LogFilter], responses=EventOutput(many=True))
+class Log(ModeratorView):
+    @extend_schema(summary="Read the audit log", parameters=[LogQuery], responses=paged(LogEntryOutput))
     def get(self, request: Request) -> Response:
         reader = actor_of(request)
-        given = validated(LogFilter(data=request.query_params, context={"reader": reader}))
-        entries = describe(reader, self.page_of(find_events(**given)))
-        return self.get_paginated_response(EventOutput(entries, many=True).data)
+        query = validated(LogQuery(data=request.query_params, context={"reader": reader}))
+        filters = {name: value for name, value in query.items() if name not in ("limit", "cursor")}
+        events = newest_first(find_events(**filters), query)
+        return page_reply(request, LogEntryOutput, Page(describe(reader, events.results), events.cursor))
 
 
 class Undo(ModeratorView):

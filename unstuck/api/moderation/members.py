@@ -17,7 +17,7 @@ from forum.models.users import FOR_GOOD
 from forum.permissions import can_read_profile, is_moderator
 from forum.reputation import reputations
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.moderation.paging import PagedList
+from unstuck.api.paging import Page, PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import ActionInput, Text
 
 ROLES = {role.name.lower(): role for role in User.Role}
@@ -31,14 +31,14 @@ class SuspensionOutput(serializers.Serializer[Any]):
 class MemberOutput(serializers.Serializer[Any]):
     username = serializers.CharField(source="member.username")
     display_name = serializers.CharField()
-    kind = serializers.CharField(source="member.kind")
+    kind = serializers.ChoiceField(User.Kind.choices, source="member.kind")
     role = serializers.ChoiceField(list(ROLES))
     joined_at = serializers.DateTimeField(source="member.date_joined")
     reputation = serializers.IntegerField()
     suspension = SuspensionOutput(allow_null=True, help_text="Shown to the member and to moderators.")
 
 
-class MemberFilter(serializers.Serializer[Any]):
+class MemberQuery(PageQuery):
     q = Text(default="", allow_blank=True, help_text="Part of a name.")
     group = serializers.ChoiceField([group.value for group in Group], default=Group.EVERYONE.value)
 
@@ -53,7 +53,7 @@ class RoleInput(ActionInput):
     role = serializers.ChoiceField(list(ROLES))
 
 
-class SpamOutput(serializers.Serializer[Any]):
+class SpamPreviewOutput(serializers.Serializer[Any]):
     posts = serializers.IntegerField(source="posts.count")
     votes = serializers.IntegerField(source="votes.count")
     flags_upheld = serializers.IntegerField(source="flags_on.count")
@@ -61,12 +61,12 @@ class SpamOutput(serializers.Serializer[Any]):
     replies_by_others = serializers.IntegerField(source="bystanders.count")
 
 
-class Members(PagedList):
-    @extend_schema(summary="Find members", parameters=[MemberFilter], responses=MemberOutput(many=True))
+class Members(ModeratorView):
+    @extend_schema(summary="Find members", parameters=[MemberQuery], responses=paged(MemberOutput))
     def get(self, request: Request) -> Response:
-        given = validated(MemberFilter(data=request.query_params))
-        members = self.page_of(find_members(request.user, words=given["q"], group=given["group"]))
-        return self.get_paginated_response(_described(request, members))
+        query = validated(MemberQuery(data=request.query_params))
+        members = newest_first(find_members(request.user, words=query["q"], group=query["group"]), query)
+        return page_reply(request, MemberOutput, Page(_described(request, members.results), members.cursor))
 
 
 class Member(APIView):
@@ -102,12 +102,14 @@ class Role(ModeratorView):
         return _member(request, username)
 
 
-class Spam(ModeratorView):
-    @extend_schema(summary="See what removing a spammer would do", responses=SpamOutput)
+class SpamPreview(ModeratorView):
+    @extend_schema(summary="See what removing a spammer would do", responses=SpamPreviewOutput)
     def get(self, request: Request, username: str) -> Response:
         member = access_member(request.user, username)
-        return Response(SpamOutput(preview_spam(actor=actor_of(request), member=member)).data)
+        return Response(SpamPreviewOutput(preview_spam(actor=actor_of(request), member=member)).data)
 
+
+class Spam(ModeratorView):
     @extend_schema(summary="Remove a spammer's posts and votes", request=ActionInput, responses=MemberOutput)
     def post(self, request: Request, username: str) -> Response:
         member = access_member(request.user, username)
@@ -124,12 +126,12 @@ class SpamUndo(ModeratorView):
 
 
 def _member(request: Request, username: str) -> Response:
-    return Response(_described(request, [access_member(request.user, username)])[0])
+    return Response(MemberOutput(_described(request, [access_member(request.user, username)])[0]).data)
 
 
-def _described(request: Request, members: list[User]) -> list[Any]:
+def _described(request: Request, members: list[User]) -> list[dict[str, Any]]:
     points = reputations(members)
-    rows = [
+    return [
         {
             "member": member,
             "display_name": member.display_name if can_read_profile(request.user, member) else "",
@@ -139,7 +141,6 @@ def _described(request: Request, members: list[User]) -> list[Any]:
         }
         for member in members
     ]
-    return list(MemberOutput(rows, many=True).data)
 
 
 def _suspension(request: Request, member: User) -> dict[str, Any] | None:
@@ -156,5 +157,6 @@ routes: Routes = {
     "members/<str:username>/reinstate/": Reinstate,
     "members/<str:username>/role/": Role,
     "members/<str:username>/spam/": Spam,
+    "members/<str:username>/spam/preview/": SpamPreview,
     "members/<str:username>/spam/undo/": SpamUndo,
 }

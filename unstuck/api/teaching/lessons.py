@@ -1,47 +1,28 @@
-"""Correcting a thread's causes, and teaching new ones."""
+"""Teaching new causes from accepted answers."""
 
 from dataclasses import replace
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
-from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from forum.access import access_post, access_question, listed_questions
+from forum.access import access_post, listed_questions
 from forum.models import Post
 from triage.causes import FAMILIES
-from triage.choices import search_choices
-from triage.corrections import rule_on_causes
-from triage.models import Correction, TaughtCause
+from triage.models import TaughtCause
 from triage.teaching import actions
 from triage.teaching.drafting import draft_lesson
 from triage.teaching.matching import access_taught, questions_matching
-from unstuck.api.base import ModeratorView, NewestFirst, Routes, actor_of, validated
+from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import ActionInput, Text
 
 MATCHES_LISTED = 100
 
 
-class RulingOutput(serializers.Serializer[Any]):
-    cause = serializers.CharField()
-    dropped = serializers.ListField(child=serializers.CharField())
-    hidden = serializers.BooleanField(source="is_hidden")
-
-
-class RulingInput(ActionInput):
-    """What is left out stays as it is."""
-
-    cause = Text(required=False, allow_blank=True, help_text="The right cause's id, or empty for none")
-    dropped = serializers.ListField(child=Text(), required=False, help_text="The ids of all the wrong ones")
-    hidden = serializers.BooleanField(required=False)
-
-
 class LessonInput(ActionInput):
-    """What is left out stays as it is, or for a new cause is drafted from the answer."""
-
     title = Text(required=False, max_length=actions.LONGEST_TITLE)
     family = serializers.ChoiceField(FAMILIES, required=False)
     explanation = Text(required=False, allow_blank=True, max_length=actions.LONGEST_TEXT)
@@ -52,7 +33,7 @@ class LessonInput(ActionInput):
 
 class LessonOutput(serializers.Serializer[Any]):
     title = serializers.CharField()
-    family = serializers.CharField()
+    family = serializers.ChoiceField(FAMILIES)
     explanation = serializers.CharField()
     fix = serializers.CharField()
     needs_error = serializers.BooleanField()
@@ -62,7 +43,7 @@ class LessonOutput(serializers.Serializer[Any]):
 class LessonPreviewOutput(serializers.Serializer[Any]):
     cause = LessonOutput()
     matches = serializers.IntegerField()
-    newest = serializers.ListField(child=serializers.IntegerField(), help_text="Ids of matching threads")
+    newest = serializers.ListField(child=serializers.IntegerField(), help_text="Ids of matching threads.")
 
 
 class TaughtCauseOutput(LessonOutput):
@@ -75,48 +56,12 @@ class TaughtCauseOutput(LessonOutput):
     paused = serializers.BooleanField(source="is_paused")
 
 
-class ChoiceFilter(serializers.Serializer[Any]):
-    q = Text(allow_blank=True, default="", help_text="Words of a title, family or id")
-
-
-class ChoiceOutput(serializers.Serializer[Any]):
-    id = serializers.CharField()
-    family = serializers.CharField()
-    title = serializers.CharField()
-    taught = serializers.BooleanField(source="is_taught")
-
-
-class Causes(APIView):
-    @extend_schema(
-        summary="List the known causes", parameters=[ChoiceFilter], responses=ChoiceOutput(many=True)
-    )
-    def get(self, request: Request) -> Response:
-        words = validated(ChoiceFilter(data=request.query_params))["q"]
-        return Response(ChoiceOutput(search_choices(words), many=True).data)
-
-
-class Ruling(ModeratorView):
-    @extend_schema(summary="Read what moderators did to a thread's causes", responses=RulingOutput)
-    def get(self, request: Request, question_id: int) -> Response:
-        question = access_question(request.user, question_id)
-        return Response(
-            RulingOutput(Correction.objects.filter(question=question).first() or Correction()).data
-        )
-
-    @extend_schema(summary="Correct or hide a thread's causes", request=RulingInput, responses=RulingOutput)
-    def post(self, request: Request, question_id: int) -> Response:
-        question = access_question(request.user, question_id)
-        given = validated(RulingInput(data=request.data))
-        return Response(
-            RulingOutput(rule_on_causes(actor=actor_of(request), question=question, **given)).data
-        )
-
-
 class Teaching(ModeratorView):
     @extend_schema(
         summary="Teach an accepted answer", request=LessonInput, responses={201: TaughtCauseOutput}
     )
     def post(self, request: Request, answer_id: int) -> Response:
+        """What is left out is drafted from the answer."""
         answer = access_post(request.user, answer_id, kind=Post.Kind.ANSWER)
         lesson, reason = _lesson(request, draft_lesson(actions.unsaved_cause(answer)))
         cause = actions.teach_cause(actor=actor_of(request), answer=answer, lesson=lesson, reason=reason)
@@ -124,6 +69,8 @@ class Teaching(ModeratorView):
 
 
 class TeachingPreview(ModeratorView):
+    stores_nothing = True
+
     @extend_schema(
         summary="See what teaching would match", request=LessonInput, responses=LessonPreviewOutput
     )
@@ -138,17 +85,12 @@ class TeachingPreview(ModeratorView):
         )
 
 
-class TaughtCauses(ModeratorView, GenericAPIView[TaughtCause]):
-    pagination_class = NewestFirst
-
-    @extend_schema(
-        operation_id="taught_causes_list",
-        summary="List taught causes",
-        responses=TaughtCauseOutput(many=True),
-    )
+class TaughtCauses(ModeratorView):
+    @extend_schema(summary="List taught causes", parameters=[PageQuery], responses=paged(TaughtCauseOutput))
     def get(self, request: Request) -> Response:
-        page = self.paginate_queryset(TaughtCause.objects.select_related("teacher", "answer"))
-        return self.get_paginated_response(TaughtCauseOutput(page, many=True).data)
+        query = validated(PageQuery(data=request.query_params))
+        causes = TaughtCause.objects.select_related("teacher", "answer")
+        return page_reply(request, TaughtCauseOutput, newest_first(causes, query))
 
 
 class TaughtCauseDetail(ModeratorView):
@@ -158,6 +100,7 @@ class TaughtCauseDetail(ModeratorView):
 
     @extend_schema(summary="Edit a taught cause", request=LessonInput, responses=TaughtCauseOutput)
     def patch(self, request: Request, cause_id: str) -> Response:
+        """What is left out stays as it is."""
         cause = access_taught(request.user, cause_id)
         lesson, reason = _lesson(request, actions.Lesson.of(cause))
         cause = actions.edit_cause(actor=actor_of(request), cause=cause, lesson=lesson, reason=reason)
@@ -190,8 +133,6 @@ def _retire(request: Request, cause_id: str, *, retired: bool) -> Response:
 
 
 routes: Routes = {
-    "causes/": Causes,
-    "questions/<int:question_id>/diagnosis/": Ruling,
     "answers/<int:answer_id>/teach/": Teaching,
     "answers/<int:answer_id>/teach/preview/": TeachingPreview,
     "taught-causes/": TaughtCauses,

@@ -1,0 +1,39 @@
+"""Fields that many serializers have."""
+
+from typing import Any, Protocol
+
+from django.core.exceptions import ValidationError
+from django.db.models import BigIntegerField
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from forum.access import visible_questions
+from forum.models import Question, Visitor
+
+
+class HasPage(Protocol):
+    def get_absolute_url(self) -> str: ...
+
+
+@extend_schema_field(serializers.URLField())
+class Link(serializers.Field[HasPage, Any, str, Any]):
+    """The whole address of the page of a question, post or tag."""
+
+    def to_representation(self, value: HasPage) -> str:
+        return str(self.context["request"].build_absolute_uri(value.get_absolute_url()))
+
+
+class Id(serializers.IntegerField):
+    """An id that a client gives. PostgreSQL fails on a number that no column could hold."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=1, max_value=BigIntegerField.MAX_BIGINT, **options)
+
+
+def given_questions(user: Visitor, question_ids: list[int]) -> list[Question]:
+    """For ids in a request's fields. A missing one is wrong input: a 404 would blame the address."""
+    found = visible_questions(user).in_bulk(question_ids)
+    for question_id in question_ids:
+        if question_id not in found:
+            raise ValidationError(f"There is no question {question_id}.")
+    return [found[question_id] for question_id in question_ids]
