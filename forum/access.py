@@ -3,8 +3,8 @@
 from django.db.models import Q, QuerySet
 from django.http import Http404
 
-from forum.models import Post, Question, User, Visitor
-from forum.permissions import is_moderator
+from forum.models import Post, Question, Token, User, Visitor
+from forum.permissions import can_revoke_for, is_moderator
 from pastes.secrets import make_storable
 
 
@@ -45,6 +45,21 @@ def access_member(user: Visitor, username: str) -> User:
     if member is None:
         raise Http404("There is no such member.")
     return member
+
+
+def access_bot(user: Visitor, username: str) -> User:
+    """To manage its tokens."""
+    bot = User.objects.filter(kind=User.Kind.BOT, username__iexact=make_storable(username)).first()
+    if bot is None or not can_revoke_for(user, bot):
+        raise Http404("There is no such bot.")
+    return bot
+
+
+def access_token(user: Visitor, token_id: int) -> Token:
+    token = Token.objects.select_related("owner").filter(pk=token_id).first()
+    if token is None or not can_revoke_for(user, token.owner):
+        raise Http404("There is no such token.")
+    return token
 
 
 def _not_deleted_for(user: Visitor, path: str = "") -> Q:

@@ -42,8 +42,29 @@ def questions_in(tab: Tab, *, tag: Tag | None = None) -> QuerySet[Question]:
     if tag:
         questions = questions.filter(tagged(tag.name))
     if tab == Tab.UNANSWERED:
-        return questions.exclude(SOLVED).filter(~Exists(_own_answers()), ~Exists(_merged_answers()))
+        return questions.filter(_unanswered())
     return questions.filter(SOLVED) if tab == Tab.SOLVED else questions
+
+
+def find_questions(
+    user: Visitor,
+    *,
+    tag: str = "",
+    solved: bool | None = None,
+    unanswered: bool | None = None,
+    author: User | None = None,
+    answerer: User | None = None,
+) -> QuerySet[Question]:
+    """Those that pass every filter given. By `author`, they are what the member's profile shows."""
+    questions = asked_by(user, author) if author else listed_questions()
+    if tag:
+        questions = questions.filter(tagged(tag))
+    if answerer:
+        questions &= answered_by(answerer)
+    for condition, is_wanted in ((SOLVED, solved), (_unanswered(), unanswered)):
+        if is_wanted is not None:
+            questions = questions.filter(condition if is_wanted else ~condition)
+    return questions
 
 
 def asked_by(user: Visitor, member: User) -> QuerySet[Question]:
@@ -92,6 +113,10 @@ def read_page(questions: QuerySet[Question], *, after: int | None = None, size: 
     scores |= combined_scores({each: each.duplicate_ids for each in shown if each.duplicate_ids})
     rows = [Row(each, tags[each.pk], scores[each], each.answers) for each in shown]
     return Page(rows, shown[-1].pk if len(found) > size else None)
+
+
+def _unanswered() -> Q:
+    return ~SOLVED & ~Exists(_own_answers()) & ~Exists(_merged_answers())
 
 
 def _live_answers() -> QuerySet[Post]:

@@ -22,7 +22,7 @@ TRUSTED_FACTOR = 10
 
 @dataclass(frozen=True)
 class Allowance:
-    """A newcomer's. Other members have `TRUSTED_FACTOR` times as much."""
+    """A newcomer's, shared with their bots. Other members have `TRUSTED_FACTOR` times as much."""
 
     things: str
     an_hour: int
@@ -37,6 +37,8 @@ ALLOWANCES = {
     Event.Kind.VOTED: Allowance("votes", 40, 120),
     Event.Kind.FLAGGED: Allowance("flags", 10, 30),
     Event.Kind.DUPLICATE_SUGGESTED: Allowance("suggestions", 10, 30),
+    Event.Kind.TOKEN_ISSUED: Allowance("tokens", 10, 30),
+    Event.Kind.BOT_CREATED: Allowance("bots", 3, 5),
 }
 UPLOADS = Allowance("images", 15, 40)
 
@@ -46,16 +48,19 @@ class TooFast(PermissionDenied):
         self.seconds = ceil(wait.total_seconds())
         minutes = ceil(self.seconds / 60)
         number, unit = (minutes, "minute") if minutes < 120 else (ceil(minutes / 60), "hour")
+        if self.seconds < 60:
+            number, unit = self.seconds, "second"
         super().__init__(f"{limit} Try again in {number} {unit}{'s' * (number != 1)}.")
 
 
 def check_pace(user: User, kind: Event.Kind) -> None:
     """Call it in the transaction that will record an event of this kind."""
-    check_allowance(user, ALLOWANCES[kind], Event.objects.filter(actor=user, kind=kind))
+    check_allowance(user, ALLOWANCES[kind], Event.objects.filter(actor__in=user.household, kind=kind))
 
 
 def check_allowance(user: User, allowance: Allowance, earlier: QuerySet[Any]) -> None:
-    """Call it in the transaction that will add to `earlier`: the user's rows, which have a `created_at`."""
+    """Call it in the transaction that will add to `earlier`: the household's rows, with a `created_at`."""
+    user = user.owner or user  # a bot spends its owner's allowance
     if not settings.RATE_LIMITS or user.kind != User.Kind.PERSON or user.role >= User.Role.MODERATOR:
         return
     with connection.cursor() as cursor:  # requests that come at once are counted one after another

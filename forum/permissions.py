@@ -17,6 +17,7 @@ def require_standing(user: Visitor) -> None:
     """`can_post`, with the reason for a refusal."""
     if isinstance(user, User):
         require(not user.is_suspended, user.suspension_notice)
+        require(_has_owner_in_standing(user), "This bot cannot write while its owner is suspended.")
     require(can_post(user), "This account cannot post.")
 
 
@@ -39,8 +40,16 @@ def is_author(user: Visitor, written: Post | Question) -> bool:
     return user.is_authenticated and written.author_id == user.pk
 
 
+def is_of_household(user: Visitor, written: Post | Question) -> bool:
+    """Whether they wrote it, or their bot, their owner or another bot of their owner's did."""
+    author = written.author
+    return isinstance(user, User) and author is not None and author.principal_id == user.principal_id
+
+
 def can_post(user: Visitor) -> bool:
-    return isinstance(user, User) and user.is_active and not user.is_suspended
+    return (
+        isinstance(user, User) and user.is_active and not user.is_suspended and _has_owner_in_standing(user)
+    )
 
 
 def can_reply(user: Visitor, question: Question) -> bool:
@@ -57,7 +66,7 @@ def can_comment(user: Visitor, post: Post) -> bool:
 
 
 def can_vote(user: Visitor, post: Post) -> bool:
-    return can_comment(user, post) and not is_author(user, post)
+    return can_comment(user, post) and not is_of_household(user, post)
 
 
 def can_edit(user: Visitor, post: Post) -> bool:
@@ -96,7 +105,22 @@ def can_discipline(user: Visitor, member: User) -> bool:
 
 def can_read_profile(user: Visitor, member: User) -> bool:
     """What they wrote of themselves. A spammer's display name and profile are spam too."""
-    return not member.is_suspended or member == user or is_moderator(user)
+    is_in_standing = not member.is_suspended and _has_owner_in_standing(member)
+    return is_in_standing or member == user or is_moderator(user)
+
+
+def can_issue_for(user: Visitor, account: User) -> bool:
+    """Make its tokens. An admin cannot, since a token would let them speak as someone else's bot."""
+    return user.is_authenticated and user.pk == account.principal_id
+
+
+def can_revoke_for(user: Visitor, account: User) -> bool:
+    """See its tokens, and revoke them. A suspension does not take this from their owner."""
+    return can_issue_for(user, account) or (account.is_bot and is_admin(user))
+
+
+def _has_owner_in_standing(user: User) -> bool:
+    return user.owner is None or can_post(user.owner)
 
 
 def _is_locked_for(user: Visitor, question: Question) -> bool:

@@ -41,6 +41,14 @@ class Thread:
     def score(self) -> int:
         return self.opening.score
 
+    @property
+    def vote(self) -> int:
+        return self.opening.vote
+
+    @property
+    def comments(self) -> list[Post]:
+        return self.opening.comments
+
 
 def read_thread(user: Visitor, question: Question) -> Thread:
     """Answers come accepted first, then those that a duplicate accepted, then by score, then oldest first."""
@@ -69,6 +77,15 @@ def read_thread(user: Visitor, question: Question) -> Thread:
         opening = replace(opening, score=combined.score, vote=combined.by_voter.get(user.pk or 0, 0))
     answers = sorted((entry(post) for post in posts if post.is_answer), key=_rank)
     return Thread(question, tags_of(question), opening, answers, duplicates)
+
+
+def read_answer(user: Visitor, answer: Post) -> Entry:
+    """One answer alone. It is accepted if its own question, or the thread that shows it, has accepted it."""
+    question = answer.question
+    comments = visible_posts(user).filter(parent=answer).select_related("author", "question").order_by("pk")
+    vote = answer.votes.filter(voter=user).first() if user.is_authenticated else None
+    accepted = answer.pk in (question.accepted_answer_id, question.thread.accepted_answer_id)
+    return Entry(answer, answer.score, list(comments), vote=vote.value if vote else 0, accepted=accepted)
 
 
 def followups(question: Question) -> QuerySet[Post]:

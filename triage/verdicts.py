@@ -15,6 +15,7 @@ from forum.permissions import is_author, require, require_open
 from triage.models import Report, Verdict
 
 MARKUP = re.compile(r"[\\`*\[\]]|\b_|_\b")  # a title is plain text
+VERDICTS = {"right": True, "wrong": False, "none": None}
 
 
 @transaction.atomic
@@ -23,6 +24,9 @@ def judge_cause(*, voter: User, question: Question, cause_id: str, is_right: boo
     question = lock_question(question.pk)
     require_open(voter, question)
     _offered(question, cause_id)
+    if is_right is not None:  # of a member's and their bots' verdicts, only the latest counts
+        shared = question.verdicts.filter(cause=cause_id, voter__in=voter.household)
+        shared.exclude(voter=voter).update(is_right=None)
     verdict, _ = Verdict.objects.get_or_create(question=question, cause=cause_id, voter=voter)
     if verdict.is_right != is_right:
         verdict.is_right = is_right

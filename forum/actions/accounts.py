@@ -42,8 +42,10 @@ def change_role(*, actor: User, member: User, role: User.Role, reason: str = "")
 
 
 def roles_for(member: User) -> list[User.Role]:
-    """A suspended member can only be demoted, and an admin must be able to sign in."""
+    """A suspended member can only be demoted, an admin has to sign in, and no bot outranks its owner."""
     highest = HIGHEST_ROLES.get(member.kind, User.Role.MEMBER)
+    if member.owner:
+        highest = min(highest, User.Role(member.owner.role))
     return [role for role in User.Role if role <= (member.role if member.is_suspended else highest)]
 
 
@@ -57,11 +59,13 @@ def require_another_admin(member: User) -> None:
 
 @transaction.atomic
 def grant_role(*, user: User, role: User.Role, actor: User | None = None, reason: str = "") -> None:
-    """Checks nothing. With no actor, it is the operator's doing."""
+    """Checks nothing. With no actor, it is the operator's doing. A demotion takes their bots along."""
     was, user.role = User.Role(user.role), role
     user.save(update_fields=["role"])
     roles = {"role": role.name.lower(), "was": was.name.lower()}
     record(Event.Kind.ROLE_GRANTED, actor=actor, post=None, reason=reason, user=user.pk, **roles)
+    for bot in user.bots.filter(role__gt=role):
+        grant_role(user=bot, role=role, actor=actor, reason=reason)
 
 
 def make_setup_key() -> str | None:

@@ -26,7 +26,8 @@ from forum.permissions import (
     require_open,
     require_standing,
 )
-from forum.tags import clean_tags
+from forum.synonyms import look_up
+from forum.tags import clean_tags, tags_of
 from pastes.secrets import redact
 
 
@@ -40,30 +41,38 @@ def edit_post(
     *,
     editor: User,
     post: Post,
-    body: str,
+    body: str | None = None,
     title: str | None = None,
+    tags: Sequence[str] | None = None,
     add_tags: Sequence[str] = (),
     remove_tags: Sequence[str] = (),
     summary: str = "",
     based_on: int | None = None,
 ) -> Post:
-    """Locks the thread. `based_on` is the revision that the editor saw; title and tags are a question's."""
-    add_tags = clean_tags(add_tags)
-    writing = prepare(title=title or "", body=body, summary=summary, imported=bool(post.source))
+    """Locks the thread. What is None stays as it is under the lock.
+
+    `based_on` is the revision that the editor saw. Title and tags are a question's: `tags` replaces them all.
+    """
+    add_tags = clean_tags(add_tags if tags is None else tags)
+    writing = prepare(title=title or "", body=body or "", summary=summary, imported=bool(post.source))
     with transaction.atomic():
         post = lock_post(post)
         require_open(editor, post.question)
         require(can_edit(editor, post), "Only its author or a moderator can edit a post.")
         question = post.question
-        revision = Revision(post=post, editor=editor, body=writing.body, summary=writing.summary)
+        text = post.body if body is None else writing.body
+        revision = Revision(post=post, editor=editor, body=text, summary=writing.summary)
         retitled = False
         if post.is_question:
             revision.title = writing.title or question.title
+            if tags is not None:
+                kept = {tag.name for tag in look_up(add_tags).values()}
+                remove_tags = [name for name in tags_of(question) if name not in kept]
             revision.tags_added, revision.tags_removed = choose_tags(
                 question, add=add_tags, remove=remove_tags
             )
             retitled = revision.title != question.title
-        if not (retitled or revision.tags_added or revision.tags_removed or writing.body != post.body):
+        if not (retitled or revision.tags_added or revision.tags_removed or text != post.body):
             return post
         if based_on not in (None, post.revision):
             raise EditConflict(post.revision)
@@ -72,7 +81,10 @@ def edit_post(
         if retitled:
             question.title = revision.title
             question.save(update_fields=["title"])
-        writing.put_on(post)
+        if body is None:
+            post.redactions = writing.redactions
+        else:
+            writing.put_on(post)
         post.revision = revision.number = post.revision + 1
         post.edited_at = revision.created_at
         post.save()
@@ -83,12 +95,14 @@ def edit_post(
 
 
 @transaction.atomic
-def delete_post(*, actor: User, post: Post, reason: str = "") -> None:
+def delete_post(*, actor: User, post: Post, reason: str = "", based_on: int | None = None) -> None:
     """Locks the thread. Deleting a question's text deletes the thread; deleting another's post hides it."""
+    post = lock_post(post)
+    if based_on not in (None, post.revision) and can_edit(actor, post):
+        raise EditConflict(post.revision)
     if is_moderator(actor) and not is_author(actor, post):
         hide_post(actor=actor, post=post, reason=reason)
         return
-    post = lock_post(post)
     if can_restore(actor, post):
         return  # a second click
     require_open(actor, post.question)

@@ -13,13 +13,13 @@ from pastes.secrets import redact
 
 @transaction.atomic
 def flag_post(*, flagger: User, post: Post, kind: str, note: str = "") -> Flag:
-    """Locks the thread. A person flags a post once."""
+    """Locks the thread. A person and their bots flag a post once."""
     require_standing(flagger)
     post = lock_post(post)
     require(can_flag(flagger, post), "This post has been deleted.")
     if kind == Flag.Kind.OTHER and not note.strip():
         raise ValidationError("Say in the note what is wrong.")
-    if post.flags.filter(flagger=flagger).exists():
+    if post.flags.filter(flagger__in=flagger.household).exists():
         raise ValidationError("You have flagged this post already.")
     check_pace(flagger, Event.Kind.FLAGGED)
     flag = Flag.objects.create(post=post, flagger=flagger, kind=kind, note=redact(note).text)

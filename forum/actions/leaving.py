@@ -77,6 +77,8 @@ def _erase(post: Post, note: Writing, author: User) -> None:
     else:
         mark_deleted(post, at=post.edited_at, by=author)
     signals.post_purged.send(Post, post=post, eraser=Eraser([]))  # all of it went, not some given words
+    change = Event.Kind.DELETED if post.deleted_at else Event.Kind.EDITED
+    record(Event.Kind.SWEPT, actor=None, post=post, change=change)
 
 
 def _holds_up_others(post: Post, author: User) -> bool:

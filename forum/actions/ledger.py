@@ -50,7 +50,10 @@ def lock_member(member: User) -> User:
 
 def lock_writer(writer: User) -> None:
     """For adding a post or a vote, which must not slip past a suspension that has just come."""
-    require_standing(lock_member(writer))
+    writer = lock_member(writer)
+    if writer.owner:
+        writer.owner = lock_member(writer.owner)
+    require_standing(writer)
 
 
 def lock_member_and_threads(member: User, find_threads: Callable[[], set[int]]) -> User:

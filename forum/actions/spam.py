@@ -71,6 +71,7 @@ def remove_spam(*, actor: User, member: User, reason: str = "") -> SpamRemoval:
         vote.delete()
     for post in posts:
         mark_deleted(post, at=now, by=actor, reason=shown_reason)
+        record(Event.Kind.SWEPT, actor=None, post=post, change=Event.Kind.DELETED)
     spam.flags_on.update(outcome=Flag.Outcome.UPHELD, resolved_at=now)
     spam.flags_by.update(outcome=Flag.Outcome.DISMISSED, resolved_at=now)
     member.suspended_until, member.suspension_reason = FOR_GOOD, shown_reason
@@ -105,6 +106,7 @@ def restore_spam(*, actor: User, member: User, reason: str = "") -> None:
     posts = list(hidden.order_by("pk"))
     for post in posts:
         mark_deleted(post, at=None, by=None)
+        record(Event.Kind.SWEPT, actor=None, post=post, change=Event.Kind.RESTORED)
     resolved = Flag.objects.filter(Q(post__author=member) | Q(flagger=member), resolved_at=removal.created_at)
     resolved.update(outcome="", resolved_at=None)
     if not _was_judged_since(removal):

@@ -83,7 +83,7 @@ def erase_uploads(uploads: QuerySet[Upload]) -> None:
 
 def _check_may_upload(uploader: User) -> None:
     require_standing(uploader)
-    check_allowance(uploader, UPLOADS, uploader.uploads.all())
+    check_allowance(uploader, UPLOADS, Upload.objects.filter(uploader__in=uploader.household))
 
 
 def _erase_file_on_commit(upload: Upload) -> None:

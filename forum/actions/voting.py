@@ -1,13 +1,13 @@
-"""Voting. A person has one vote on a post, and one on all the questions of a merged thread."""
+"""Voting. A person and their bots have one vote on a post, and one on all of a merged thread's questions."""
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 
 from forum.actions.ledger import lock_post, lock_writer, record
 from forum.merges import Tree, page_of
-from forum.models import Event, Post, User, Vote
+from forum.models import Event, Post, Question, User, Vote
 from forum.pace import check_pace
-from forum.permissions import can_vote, is_author, require, require_open
+from forum.permissions import can_vote, is_author, is_of_household, require, require_open
 
 
 @transaction.atomic
@@ -20,9 +20,12 @@ def cast_vote(*, voter: User, post: Post, value: int) -> Post:
     post = lock_post(post)
     lock_writer(voter)
     require_open(voter, post.question)
-    is_own = is_author(voter, post) or (post.is_question and is_author(voter, page_of(post.question)))
-    require(not is_own, "You cannot vote on your own post.")
+    _require_impartial(voter, post)
+    if post.is_question:
+        _require_impartial(voter, page_of(post.question))
     require(can_vote(voter, post), "This post takes no votes.")
+    shared = Vote.objects.filter(post__in=_counted_with(post), voter__in=voter.household).exclude(voter=voter)
+    require(not (value and shared.exists()), "A member and their bots have one vote, and it is cast here.")
     earlier = list(voter.votes.filter(post__in=_counted_with(post)).order_by("created_at"))
     previous = earlier[-1].value if earlier else 0
     replaced = [vote for vote in earlier if vote.post_id == post.pk or not value]
@@ -39,6 +42,11 @@ def cast_vote(*, voter: User, post: Post, value: int) -> Post:
     post.refresh_from_db(fields=["score"])
     record(Event.Kind.VOTED, actor=voter, post=post, value=value, previous=previous)
     return post
+
+
+def _require_impartial(voter: User, written: Post | Question) -> None:
+    require(not is_author(voter, written), "You cannot vote on your own post.")
+    require(not is_of_household(voter, written), "A member and their bots cannot vote on each other's posts.")
 
 
 def _counted_with(post: Post) -> QuerySet[Post]:

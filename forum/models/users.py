@@ -50,6 +50,8 @@ class User(Sourced, AbstractBaseUser):
     about = models.TextField(blank=True)
     kind = models.TextField(choices=Kind, default=Kind.PERSON)
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.MEMBER)
+    # A bot's, unless the operator runs it. It outlasts the bot, whose votes and writes still count as theirs.
+    owner = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="bots")
     is_active = models.BooleanField(default=True)
     date_joined = models.DateTimeField(default=timezone.now)
     suspended_until = models.DateTimeField(null=True, blank=True)
@@ -86,8 +88,23 @@ class User(Sourced, AbstractBaseUser):
 
     @property
     def acting_role(self) -> int:
-        """The role that counts now: a suspension or a token may lower it."""
-        return self.Role.MEMBER if self.is_suspended else min(self.role, self.role_ceiling)
+        """The role that counts now: a suspension, a token or a bot's owner may lower it."""
+        role = self.Role.MEMBER if self.is_suspended else min(self.role, self.role_ceiling)
+        return min(role, self.owner.acting_role) if role > self.Role.MEMBER and self.owner else role
+
+    @property
+    def is_bot(self) -> bool:
+        return self.kind == self.Kind.BOT
+
+    @property
+    def principal_id(self) -> int:
+        """Who answers for this account: a bot's owner, or else itself."""
+        return self.owner_id or self.pk
+
+    @property
+    def household(self) -> "models.QuerySet[User]":
+        """A member and their bots, who share one allowance and one vote."""
+        return User.objects.filter(models.Q(pk=self.principal_id) | models.Q(owner=self.principal_id))
 
     @property
     def is_moderator(self) -> bool:

@@ -6,13 +6,15 @@ from types import SimpleNamespace
 from PIL import Image
 
 from forum.actions.accepting import accept_answer
+from forum.actions.bots import make_bot
 from forum.actions.closing import close_thread, lock_thread
 from forum.actions.editing import delete_post, edit_post, hide_post
 from forum.actions.flagging import flag_post
 from forum.actions.merging import merge_questions
-from forum.actions.posting import ask_question, post_answer
+from forum.actions.posting import ask_question, post_answer, post_comment
 from forum.actions.spam import remove_spam
 from forum.actions.tag_names import add_synonym
+from forum.actions.tokens import find_token, issue_token
 from forum.actions.uploading import add_upload
 from forum.models import Event, User
 from tests import texts
@@ -60,6 +62,12 @@ def set_scene(*, author, helper, work):
     scene.deleted, scene.spam = answer_to(scene.other, by=author), answer_to(scene.other, by=spammer)
     scene.own = edit_post(editor=author, post=answer_to(scene.other, by=author), body=f"Use {SECRET}")
     scene.upload = add_upload(uploader=author, content=picture().read())
+
+    scene.comment = post_comment(author=author, parent=scene.answer, body="Thanks.")
+    scene.bot = make_bot(owner=author, username="authors-bot")
+    scene.token, scene.bot_token = (
+        find_token(issue_token(owner=owner, scopes=["read"])) for owner in (author, scene.bot)
+    )
 
     accept_answer(actor=author, answer=scene.accepted)
     correct_fact(actor=author, question=scene.question, name="python", values=["3.11"])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from forum.models import Event, Notification, Post, Question, Tag, User
+from forum.models import Event, Notification, Post, Question, Tag, Token, User
 from forum.tags import tags_of
 from tests import texts
 from tests.order.database import fresh
@@ -74,8 +74,9 @@ def mail_is_off(s, user):
 
 def decision(name, question, done):
     route = f"duplicates/{name}/"
-    fields = {"questions": [f"{{{question}.pk}}"], "target": "{other.pk}"}
-    return Action(MODERATORS, f"moderation/{route}", route, done, fields)
+    chosen = {"questions": [f"{{{question}.pk}}"]}
+    fields, page_fields = chosen | {"into": "{other.pk}"}, chosen | {"target": "{other.pk}"}
+    return Action(MODERATORS, f"moderation/{route}", route, done, fields, page_fields)
 
 
 def on_thread(allowed, name, question, done, *fields, **options):
@@ -111,11 +112,47 @@ WRITING = {
     "answer a locked thread": plain(
         MODERATORS, "questions/{locked.pk}/-/answer/", "questions/{locked.pk}/answers/", wrote("answer"), BODY
     ),
-    "comment": plain(MEMBERS, "posts/{answer.pk}/comment/", None, wrote("comment"), BODY),
-    "edit": plain(
-        STEERERS, "posts/{own.pk}/edit/", None, lambda s, user: fresh(s.own).body == "New text", BODY
+    "comment": plain(
+        MEMBERS, "posts/{answer.pk}/comment/", "answers/{answer.pk}/comments/", wrote("comment"), BODY
     ),
-    "delete": plain(STEERERS, "posts/{own.pk}/delete/", None, lambda s, user: fresh(s.own).deleted_at),
+    "edit": plain(
+        STEERERS,
+        "posts/{own.pk}/edit/",
+        "PATCH answers/{own.pk}/",
+        lambda s, user: fresh(s.own).body == "New text",
+        BODY,
+    ),
+    "delete": plain(
+        STEERERS,
+        "posts/{own.pk}/delete/",
+        "DELETE answers/{own.pk}/",
+        lambda s, user: fresh(s.own).deleted_at,
+    ),
+    "comment on a question": plain(
+        MEMBERS, None, "questions/{question.pk}/comments/", wrote("comment"), BODY
+    ),
+    "comment in a locked thread": plain(
+        MODERATORS, None, "questions/{locked.pk}/comments/", wrote("comment"), BODY
+    ),
+    "edit a question": plain(
+        STEERERS, None, "PATCH questions/{question.pk}/", is_retagged, {"tags": ["slurm"]}
+    ),
+    "edit a comment": plain(
+        STEERERS,
+        None,
+        "PATCH comments/{comment.pk}/",
+        lambda s, user: fresh(s.comment).body == "New text",
+        BODY,
+    ),
+    "delete a question": plain(
+        STEERERS, None, "DELETE questions/{question.pk}/", lambda s, user: fresh(s.question).deleted_at
+    ),
+    "delete a comment": plain(
+        STEERERS, None, "DELETE comments/{comment.pk}/", lambda s, user: fresh(s.comment).deleted_at
+    ),
+    "vote on a question": plain(
+        OTHERS, None, "questions/{question.pk}/vote/", lambda s, user: user.votes.exists(), {"value": 1}
+    ),
     "restore what its author deleted": plain(
         STEERERS,
         "posts/{deleted.pk}/restore/",
@@ -123,15 +160,23 @@ WRITING = {
         lambda s, user: not fresh(s.deleted).deleted_at,
     ),
     "vote": plain(
-        MEMBERS, "posts/{answer.pk}/vote/", None, lambda s, user: fresh(s.answer).score, {"value": 1}
+        MEMBERS,
+        "posts/{answer.pk}/vote/",
+        "answers/{answer.pk}/vote/",
+        lambda s, user: fresh(s.answer).score,
+        {"value": 1},
     ),
     "vote on the author's post": plain(
-        OTHERS, "posts/{own.pk}/vote/", None, lambda s, user: fresh(s.own).score, {"value": 1}
+        OTHERS,
+        "posts/{own.pk}/vote/",
+        "answers/{own.pk}/vote/",
+        lambda s, user: fresh(s.own).score,
+        {"value": 1},
     ),
     "vote in a locked thread": plain(
         MODERATORS,
         "posts/{locked_answer.pk}/vote/",
-        None,
+        "answers/{locked_answer.pk}/vote/",
         lambda s, user: fresh(s.locked_answer).score,
         {"value": 1},
     ),
@@ -145,7 +190,10 @@ WRITING = {
         lambda s, user: fresh(s.question).solved,
     ),
     "take back an acceptance": plain(
-        STEERERS, "posts/{accepted.pk}/unaccept/", None, lambda s, user: not fresh(s.solved).solved
+        STEERERS,
+        "posts/{accepted.pk}/unaccept/",
+        "answers/{accepted.pk}/unaccept/",
+        lambda s, user: not fresh(s.solved).solved,
     ),
     "add an image": plain(
         MEMBERS,
@@ -173,37 +221,41 @@ TRIAGE = {
     "correct a fact": plain(
         STEERERS,
         "questions/{question.pk}/-/diagnosis/fact/",
-        None,
+        "questions/{question.pk}/triage/facts/",
         corrected(facts__has_key="torch"),
-        {"name": "torch", "values": "2.3"},
+        {"name": "torch", "values": ["2.3"]},
     ),
     "choose the error": plain(
         STEERERS,
         "questions/{question.pk}/-/diagnosis/error/",
-        None,
+        "questions/{question.pk}/triage/error/",
         corrected(error__has_key="type"),
-        {"error": 0, "generation": "{report.generation}"},
+        {"position": 0, "generation": "{report.generation}"},
+        page_fields={"error": 0, "generation": "{report.generation}"},
     ),
     "undo corrections": plain(
-        STEERERS, "questions/{question.pk}/-/diagnosis/undo/", None, corrected(facts={})
+        STEERERS,
+        "questions/{question.pk}/-/diagnosis/undo/",
+        "questions/{question.pk}/triage/undo/",
+        corrected(facts={}),
     ),
     "retry a failed analysis": plain(
         MEMBERS,
         "questions/{other.pk}/-/diagnosis/retry/",
-        None,
+        "questions/{other.pk}/triage/retry/",
         lambda s, user: not Report.objects.filter(status="failed").exists(),
     ),
     "judge a cause": plain(
         MEMBERS,
         f"questions/{{question.pk}}/-/causes/{CAUSE}/judge/",
-        None,
+        f"questions/{{question.pk}}/causes/{CAUSE}/judge/",
         lambda s, user: s.question.verdicts.filter(voter=user).exists(),
         {"verdict": "right"},
     ),
     "confirm a fix": plain(
         {"author"},
         f"questions/{{question.pk}}/-/causes/{CAUSE}/fixed/",
-        None,
+        f"questions/{{question.pk}}/causes/{CAUSE}/fixed/",
         lambda s, user: fresh(s.question).solved,
     ),
     "hide a diagnosis": Action(
@@ -412,4 +464,53 @@ ONES_OWN = {
     ),
 }
 
-ACTIONS = WRITING | TRIAGE | DUPLICATES | TAGS | ORDER | ONES_OWN
+TOKEN = {"name": "New", "scopes": ["read"], "days": "30", "nonce": "0" * 32}
+OWNER = {"author", "suspended"}
+
+TOKENS = {
+    "make a token": plain(
+        MEMBERS, "accounts/tokens/", None, lambda s, user: user.tokens.filter(name="New"), TOKEN
+    ),
+    "revoke the author's token": plain(
+        OWNER,
+        "accounts/tokens/{token.pk}/revoke/",
+        None,
+        lambda s, user: not Token.objects.filter(pk=s.token.pk),
+    ),
+    "make a bot": plain(
+        MEMBERS,
+        "accounts/tokens/bots/-/new/",
+        None,
+        lambda s, user: user.bots.filter(username="new-bot"),
+        {"username": "new-bot"},
+    ),
+    "make a bot's token": plain(
+        {"author"},
+        "accounts/tokens/bots/authors-bot/",
+        None,
+        lambda s, user: s.bot.tokens.filter(name="New"),
+        TOKEN,
+    ),
+    "revoke a bot's token": plain(
+        OWNER | ADMINS,
+        "accounts/tokens/{bot_token.pk}/revoke/",
+        None,
+        lambda s, user: not s.bot.tokens.exists(),
+    ),
+    "edit a bot's profile": plain(
+        {"author"},
+        "accounts/tokens/bots/authors-bot/profile/",
+        None,
+        lambda s, user: fresh(s.bot).about,
+        {"about": "Hello"},
+    ),
+    "delete a bot": plain(
+        OWNER,
+        "accounts/tokens/bots/authors-bot/delete/",
+        None,
+        lambda s, user: not fresh(s.bot).is_active,
+        {"posts": "keep", "password": texts.PASSWORD},
+    ),
+}
+
+ACTIONS = WRITING | TRIAGE | DUPLICATES | TAGS | ORDER | ONES_OWN | TOKENS

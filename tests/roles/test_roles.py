@@ -7,9 +7,10 @@ import pytest
 from django.db import transaction
 from django.test import Client, RequestFactory
 from django.urls import URLResolver, get_resolver, resolve
+from django.utils import timezone
 from django.utils.regex_helper import normalize
 
-from forum.models import Event, User
+from forum.models import Event, Token, User
 from forum.models.users import FOR_GOOD
 from tests.order.database import dump
 from tests.roles.scene import set_scene
@@ -29,7 +30,6 @@ OUTSIDE_THE_TABLE = {
     "preview": "stores nothing",
     "read_file": "stores nothing",
     "download_data": "stores nothing",
-    "TeachingPreview": "stores nothing",
     "questions_feed": "stores nothing",
     "answers_feed": "stores nothing",
     "tag_feed": "stores nothing",
@@ -108,6 +108,7 @@ def test_each_role_does_what_it_may_and_changes_nothing_otherwise(api, cast, sce
                 user.role = User.Role.ADMIN
                 token = api(user, ALL_SCOPES)
                 User.objects.filter(pk=user.pk).update(role=User.Role.ADMIN, suspended_until=FOR_GOOD)
+            Token.objects.update(last_used_at=timezone.now())  # or its first request would write that
             client = browser if way == "page" else token
             before = dump(without=NOT_THE_FORUMS)
             for name, action in ACTIONS.items():

@@ -13,6 +13,7 @@ from django.test import Client
 from django.utils import timezone
 
 from forum.actions.accepting import accept_answer
+from forum.actions.bots import make_bot
 from forum.actions.editing import delete_post, edit_post
 from forum.actions.flagging import flag_post
 from forum.actions.merging import merge_questions
@@ -34,6 +35,7 @@ from unstuck.personal_data.tables import tables_of
 # Every link to a member: the file of their download that has it, and whether its rows outlive the account.
 GOES, STAYS = "goes", "stays, anonymous"
 ONLY_IN_ACTIVITY = None  # it says who moderated someone else's thread, as their events do
+ONLY_A_DAY = None  # a sealed copy of a reply, for a request that is sent again
 LINKS = {
     "account.EmailAddress.user": ("email_addresses", GOES),
     "forum.Event.actor": ("activity", STAYS),
@@ -45,10 +47,12 @@ LINKS = {
     "forum.Preference.user": ("preferences", GOES),
     "forum.Question.author": ("questions", STAYS),
     "forum.Question.merged_by": (ONLY_IN_ACTIVITY, STAYS),
+    "forum.Receipt.owner": (ONLY_A_DAY, GOES),
     "forum.Revision.editor": ("revisions", STAYS),
     "forum.SpamRemoval.member": ("spam_removals", STAYS),
     "forum.Token.owner": ("tokens", GOES),
     "forum.Upload.uploader": ("images", GOES),
+    "forum.User.owner": ("bots", STAYS),
     "forum.Vote.voter": ("votes", STAYS),
     "triage.Rejection.moderator": (ONLY_IN_ACTIVITY, STAYS),
     "triage.Suggestion.member": ("duplicate_suggestions", GOES),
@@ -110,7 +114,10 @@ def life(ask, helper, moderator, work, signed_in):
     member.spam_removals.create(undone_at=timezone.now(), earlier_suspension_reason=REMARKED)
     Notification.objects.create(user=member, event=Event.objects.first(), kind="mention", post=reply)
     set_preference(user=member, kind="answer", email=False)
-    token, browser = issue_token(owner=member, scopes=["read"]), signed_in(member)
+    bot = make_bot(owner=member, username=f"{WHO}-bot", about=WHO)
+    post_comment(author=bot, parent=reply, body=f"A {WROTE} was seen.")
+    issue_token(owner=bot, scopes=["read"], name=WHO)
+    token, browser = issue_token(owner=member, scopes=["read"], name=WHO), signed_in(member)
     work()
     return SimpleNamespace(**locals())
 
@@ -123,7 +130,7 @@ def test_each_link_is_exported_from_its_own_table(asker):
     tables, fields = tables_of(asker), links_to_members()
 
     for link, (file, _) in LINKS.items():
-        assert file is ONLY_IN_ACTIVITY or tables[file].model is fields[link].model
+        assert file is None or tables[file].model is fields[link].model
 
 
 def test_a_download_has_all_of_ones_own_data_and_none_of_other_peoples(life):
@@ -138,7 +145,7 @@ def test_a_download_has_all_of_ones_own_data_and_none_of_other_peoples(life):
     assert files["profile"]["email"] == life.member.email
     assert [post["id"] for post in files["posts"]] == sorted(life.member.posts.values_list("pk", flat=True))
     assert files["revisions"][0]["title"] == f"Early {WROTE}"
-    assert life.token.startswith(files["tokens"][0]["prefix"])
+    assert life.token.startswith(files["tokens"][-1]["prefix"])
     with default_storage.open(life.image.name) as image:
         assert archive.read(f"images/{life.image.name}") == image.read()
     for absent in (OTHERS, "helper", life.member.password, life.member.tokens.get().digest):
@@ -192,7 +199,7 @@ def test_posts_that_are_kept_stay_under_no_name(life, client, signed_in, django_
     assert "Deleted member asked" in page.words
     assert client.get(life.image.get_absolute_url()).status_code == 200
     assert not default_storage.exists(life.unposted.name)
-    event = Event.objects.get(kind=Event.Kind.ACCOUNT_DELETED)
+    event = Event.objects.get(kind=Event.Kind.ACCOUNT_DELETED, actor=life.member)
     assert (event.details, event.reason) == ({"posts": "kept"}, "")
 
 

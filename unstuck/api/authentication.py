@@ -5,7 +5,7 @@ from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from forum.actions.tokens import find_token
+from forum.actions.tokens import find_token, note_use
 from forum.models import Token, User
 from forum.permissions import is_moderator, require_standing
 
@@ -21,6 +21,9 @@ class BearerAuthentication(BaseAuthentication):
         token = find_token(key.strip())
         if token is None:
             raise AuthenticationFailed("This token is not valid.")
+        if token.is_expired:
+            raise AuthenticationFailed(f"This token expired on {token.expires_at:%Y-%m-%d}. Make a new one.")
+        note_use(token)
         if Token.Scope.MODERATE not in token.scopes:
             token.owner.role_ceiling = User.Role.MEMBER
         return token.owner, token

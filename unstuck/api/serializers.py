@@ -6,11 +6,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forum import limits
-from forum.models import Question
+from forum.models import Post, Question, User
 from forum.permissions import is_author
 from forum.tags import clean_tags
 from forum.threads import Entry, Thread
 from pastes.secrets import make_storable
+from unstuck.api.fields import Link
 
 
 class Text(serializers.CharField):
@@ -26,6 +27,10 @@ class AnswerInput(serializers.Serializer[Any]):
     body = Text(max_length=limits.BODY)
 
 
+class CommentInput(serializers.Serializer[Any]):
+    body = Text(max_length=limits.COMMENT)
+
+
 class QuestionInput(AnswerInput):
     title = Text(max_length=limits.TITLE)
     tags = serializers.ListField(child=Text(), default=list)
@@ -39,9 +44,19 @@ class ActionInput(serializers.Serializer[Any]):
 
 
 @extend_schema_field(serializers.URLField())
-class QuestionLink(serializers.Field[Question, Any, str, Any]):
-    def to_representation(self, value: Question) -> str:
+class QuestionLink(serializers.Field[Question | Post, Any, str, Any]):
+    """To a question's page, or to a post's place on it."""
+
+    def to_representation(self, value: Question | Post) -> str:
         return str(self.context["request"].build_absolute_uri(value.get_absolute_url()))
+
+
+class IsBot(serializers.BooleanField):
+    """Of the account at `source`. False where an import names none."""
+
+    def get_attribute(self, instance: Any) -> bool:
+        account = super().get_attribute(instance)
+        return isinstance(account, User) and account.is_bot
 
 
 class RedactionOutput(serializers.Serializer[Any]):
@@ -50,11 +65,12 @@ class RedactionOutput(serializers.Serializer[Any]):
 
 
 class PostOutput(serializers.Serializer[Any]):
-    """The fields that questions and answers share."""
-
+    # What questions, answers and comments share. Takes an `Entry`, or a `Thread`.
     author = serializers.CharField(source="post.author.username", allow_null=True)
+    author_is_bot = IsBot(source="post.author")
     created_at = serializers.DateTimeField(source="post.created_at", allow_null=True)
-    score = serializers.IntegerField()
+    edited_at = serializers.DateTimeField(source="post.edited_at", allow_null=True)
+    revision = serializers.IntegerField(source="post.revision", help_text="In quotes, it is the `ETag`.")
     deleted = serializers.BooleanField(source="post.is_deleted")
     deleted_reason = serializers.CharField(source="post.deleted_reason")
     body = serializers.CharField(source="post.body")
@@ -68,8 +84,30 @@ class PostOutput(serializers.Serializer[Any]):
         return entry.post.redactions if is_author(self.context["request"].user, entry.post) else []
 
 
-class AnswerOutput(PostOutput):
+class CommentOutput(PostOutput):
     id = serializers.IntegerField(source="post.pk")
+    url = Link(source="post")
+    question = serializers.IntegerField(source="post.question_id")
+    parent = serializers.IntegerField(
+        source="post.parent_id", help_text="An answer's `id`, or a question's `post_id`."
+    )
+
+
+class VotedOutput(PostOutput):
+    # What questions and answers share.
+    score = serializers.IntegerField()
+    vote = serializers.IntegerField(help_text="Your own: 1, -1, or 0 for none.")
+    comments = serializers.SerializerMethodField(help_text="Oldest first.")
+
+    @extend_schema_field(CommentOutput(many=True))
+    def get_comments(self, entry: Entry | Thread) -> Any:
+        comments = [Entry(comment, comment.score) for comment in entry.comments]
+        return CommentOutput(comments, many=True, context=self.context).data
+
+
+class AnswerOutput(VotedOutput):
+    id = serializers.IntegerField(source="post.pk")
+    url = Link(source="post")
     question = serializers.IntegerField(source="post.question_id", help_text="The one it was written for.")
     accepted = serializers.BooleanField(help_text="In this thread. At most one answer is.")
     accepted_by_moderator = serializers.SerializerMethodField()
@@ -78,11 +116,11 @@ class AnswerOutput(PostOutput):
         return entry.accepted and entry.post.accepted_by_moderator
 
 
-class AskedOutput(PostOutput):
-    """The fields that a thread's question and its duplicates share."""
-
+class AskedOutput(VotedOutput):
+    # What a thread's question and its duplicates share.
     id = serializers.IntegerField(source="post.question_id")
-    url = QuestionLink(source="post.question")
+    post_id = serializers.IntegerField(source="post.pk", help_text="Its text's id, for the `posts/` routes.")
+    url = Link(source="post.question")
     title = serializers.CharField(source="post.question.title")
     solved = serializers.BooleanField(source="post.question.solved")
     accepted_answer = serializers.IntegerField(source="post.question.accepted_answer_id", allow_null=True)
@@ -99,8 +137,6 @@ class AskedOutput(PostOutput):
 
 
 class QuestionOutput(AskedOutput):
-    """Takes a `Thread`."""
-
     tags = serializers.ListField(child=serializers.CharField())
     closed = serializers.SerializerMethodField()
     closed_reason = serializers.CharField(source="post.question.thread.closed_reason")

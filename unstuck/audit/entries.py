@@ -14,6 +14,7 @@ from unstuck.audit.undoing import undoable
 
 TITLE_LENGTH = 70
 QUESTION_KEYS = ("into", "other")
+UNSIGNED: dict[str, str] = {Event.Kind.TRIAGED: "Triage", Event.Kind.SWEPT: "The forum"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ def _ids(events: Sequence[Event], *keys: str) -> set[int]:
 
 
 def _parts(event: Event, members: dict[int, User], questions: dict[int, Question]) -> Iterator[Part]:
-    nobody = "Triage" if event.kind == Event.Kind.TRIAGED else "The operator"
+    nobody = UNSIGNED.get(event.kind, "The operator")
     yield _member(event.actor) if event.actor else Part(nobody)
     for words, blank, _, _ in Formatter().parse(f" {sentence_for(event)}."):
         yield Part(words)

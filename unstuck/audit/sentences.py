@@ -86,6 +86,7 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
         f"removed {{user}} as a spammer, with {_count(d['posts'], 'post')} and {_count(d['votes'], 'vote')}"
     ),
     Kind.SPAM_RESTORED: lambda d: f"undid the removal of {{user}}, restoring {_count(d['posts'], 'post')}",
+    Kind.SWEPT: "{change} {post}, with the rest of its author’s posts",
     Kind.PURGED: _purged,
     Kind.IMAGE_REMOVED: "removed an image that {user} had uploaded",
     Kind.ACCOUNT_DELETED: "deleted their account, and their posts were {posts}",

@@ -11,7 +11,9 @@ from triage.teaching.upkeep import erase_causes_from
 
 @transaction.atomic
 def delete_account(*, user: User, erase_posts: bool) -> None:
-    """The caller has checked that the person themselves asks for it."""
+    """The caller has checked that the person themselves asks for it. Their bots go the same way."""
+    for bot in user.bots.filter(kind=User.Kind.BOT):
+        delete_account(user=bot, erase_posts=erase_posts)
     leave_forum(user=user, erase_posts=erase_posts)
     if erase_posts:
         erase_causes_from(author=user)

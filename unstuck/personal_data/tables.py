@@ -5,7 +5,7 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.db.models import F, QuerySet
 
-from forum.models import Event, Post, Revision, User
+from forum.models import Event, Post, Revision, Token, User
 from triage.models import Correction, TaughtCause, Verdict
 
 Rows = QuerySet[Any, Any]
@@ -65,7 +65,10 @@ def _hearing(user: User) -> dict[str, Rows]:
 def _account(user: User) -> dict[str, Rows]:
     return {
         "email_addresses": EmailAddress.objects.filter(user=user).values("email", "verified", "primary"),
-        "tokens": user.tokens.values("prefix", "scopes", "created_at"),
+        "bots": user.bots.values("id", "username", "kind", "display_name", "about", "date_joined"),
+        "tokens": Token.objects.filter(owner__in=user.household).values(
+            "owner", "name", "prefix", "scopes", "created_at", "expires_at", "last_used_at"
+        ),
         "activity": Event.objects.filter(actor=user).values(
             "kind", "question", "post", "reason", "created_at"
         ),

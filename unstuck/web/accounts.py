@@ -20,7 +20,7 @@ from forum.access import access_member
 from forum.actions.accounts import is_valid_setup_key, make_first_admin, update_profile
 from forum.lists import answered_by, asked_by, solved_by
 from forum.models import User
-from forum.permissions import can_read_profile
+from forum.permissions import can_read_profile, can_revoke_for
 from forum.reputation import reputation_of
 from unstuck.web.errors import failure
 from unstuck.web.forms import EmailForm, ProfileForm
@@ -49,6 +49,8 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         "member": member,
         "name": str(member) if is_readable else member.username,
         "about": member.about if is_readable else "",
+        "bots": list(member.bots.filter(kind=User.Kind.BOT).order_by("pk")) if is_readable else [],
+        "manages_bot": member.is_bot and can_revoke_for(request.user, member),
         "reputation": reputation_of(member),
         "shows_answers": shows_answers,
         "asked": asked.count(),
