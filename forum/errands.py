@@ -54,14 +54,21 @@ def run_errands(task: "Task[Any, Any]", act: Callable[[Event], None]) -> None:
 def turn(name: str) -> Iterator[Callable[[], bool]]:
     """Gives one process in the whole forum a short turn at some work, so that the others stay free.
 
-    Yields a function that says whether it is still this process's turn. The lock ends with its connection.
+    Yields a function that says whether it is still this process's turn.
     """
+    with alone_at(name) as is_ours:
+        end = time.monotonic() + TURN_SECONDS
+        yield lambda: is_ours and time.monotonic() < end
+
+
+@contextmanager
+def alone_at(name: str) -> Iterator[bool]:
+    """Yields false if someone else is at this work. The lock ends with its connection."""
     with connection.cursor() as cursor:
         cursor.execute("SELECT pg_try_advisory_lock(hashtext(%s))", [name])
         (is_ours,) = cursor.fetchone()
-    end = time.monotonic() + TURN_SECONDS
     try:
-        yield lambda: is_ours and time.monotonic() < end
+        yield is_ours
     finally:
         if is_ours:
             with connection.cursor() as cursor:

@@ -1,0 +1,1 @@
+"""Tells other systems what happens in the forum. docs/webhooks.md describes it from outside."""

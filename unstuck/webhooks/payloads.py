@@ -1,0 +1,89 @@
+"""What a delivery says. It is made when it is sent, from what a visitor could see at that moment."""
+
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import Http404
+
+from forum.access import access_post, access_question
+from forum.models import Event, Post, Question
+from forum.tags import tags_of
+from triage.models import Report
+from unstuck.web.feeds.excerpts import absolute, excerpt
+from unstuck.webhooks.models import Delivery, Topic
+from unstuck.webhooks.routing import is_first_triage
+
+EXCERPT_LENGTH = 500
+ANYONE = AnonymousUser()
+
+Json = dict[str, Any]
+
+
+def payload_of(delivery: Delivery) -> Json | None:
+    """None if its post is out of sight, or what it tells of has been undone."""
+    event = delivery.event
+    try:
+        data = _data(delivery.topic, event) if event else {"webhook": delivery.webhook_id}
+    except Http404:
+        return None
+    return data and {"type": delivery.topic, "timestamp": (event or delivery).created_at, "data": data}
+
+
+def _data(topic: str, event: Event) -> Json | None:
+    assert event.post_id, "only the events of a post are delivered"
+    post = access_post(ANYONE, event.post_id)
+    data = {"question": _question(post.question)}
+    match topic:
+        case Topic.ASKED:
+            data["question"]["excerpt"] = excerpt(post, EXCERPT_LENGTH)
+        case Topic.TRIAGED:
+            data["triage"] = _triage(post) | {"first": is_first_triage(event)}
+        case Topic.ANSWERED:
+            data["answer"] = _answer(post)
+        case Topic.SOLVED:
+            solved = access_question(ANYONE, event.details["on"])
+            if solved.accepted_answer_id != post.pk:
+                return None
+            data = {"question": _question(solved), "answer": _answer(post)}
+        case Topic.MERGED:
+            if post.question.merged_into_id != event.details["into"]:
+                return None
+            data["into"] = _question(access_question(ANYONE, event.details["into"]))
+        case Topic.FLAGGED:
+            # Not its text, which may be the abuse or the secret; nor the flagger, whom only moderators see.
+            data |= {"post": _post(post) | {"kind": post.kind}, "flag": {"kind": event.details["flag"]}}
+    return data
+
+
+def _question(question: Question) -> Json:
+    return {
+        "id": question.pk,
+        "url": absolute(question.get_absolute_url()),
+        "title": question.title,
+        "author": question.author.username if question.author else None,
+        "tags": tags_of(question),
+        "solved": question.solved,
+    }
+
+
+def _post(post: Post) -> Json:
+    return {
+        "id": post.pk,
+        "url": absolute(post.get_absolute_url()),
+        "author": post.author.username if post.author else None,
+    }
+
+
+def _answer(post: Post) -> Json:
+    return _post(post) | {"excerpt": excerpt(post, EXCERPT_LENGTH)}
+
+
+def _triage(opening: Post) -> Json:
+    report = Report.objects.get(post=opening)
+    causes = report.data.get("causes", [])
+    return {
+        "error": report.error_line or None,
+        "fingerprint": report.fingerprint or None,
+        "frameworks": report.data.get("frameworks", []),
+        "causes": [{name: cause[name] for name in ("id", "title", "confidence")} for cause in causes],
+    }
