@@ -149,7 +149,7 @@ def _weights_of(terms: NDArray[np.int64], packed: bytes) -> Floats:
     size = (len(packed) - 12) // 8
     held = np.frombuffer(packed, ">i4", size, offset=12)
     values = np.frombuffer(packed, ">f4", size, offset=12 + 4 * size)
-    weights = np.zeros(len(terms))
-    _, asked, stored = np.intersect1d(terms, held, assume_unique=True, return_indices=True)
-    weights[asked] = values[stored]
-    return weights
+    if not size:
+        return np.zeros(len(terms))
+    places = np.searchsorted(held, terms).clip(max=size - 1)
+    return np.where(held[places] == terms, values[places], 0.0).astype(np.float64)

@@ -1,5 +1,8 @@
 """Keeps each thread's close matches, so that its page and the duplicate queue need no search."""
 
+from functools import cached_property
+
+import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import Coalesce, RowNumber
@@ -8,7 +11,7 @@ from forum.models import Question
 from forum.models.questions import SOLVED
 from triage.models import IndexEntry, Resemblance
 from triage.similar.candidates import is_solved
-from triage.similar.index import BULKY, lock_resemblances
+from triage.similar.index import BULKY, Embedding, lock_resemblances
 from triage.similar.matches import Hit, Match, read_matches
 from triage.similar.profile import Profile, stored_profile
 from triage.similar.ranking import Search
@@ -23,10 +26,19 @@ class ThreadSearch(Search):
     def __init__(self, question: Question, entry: IndexEntry | None) -> None:
         super().__init__(stored_profile(entry) if entry else Profile(), excluding=question.thread_id)
         self._question = question
-        self._is_compared = entry is not None and entry.is_compared
+        self._entry = entry
 
     def close_matches(self) -> list[Match]:
-        return read_matches(_stored_hits(self._question)) if self._is_compared else super().close_matches()
+        if self._entry and self._entry.is_compared:
+            return read_matches(_stored_hits(self._question))
+        return super().close_matches()
+
+    @cached_property
+    def _embedding(self) -> Embedding:
+        """Its own, which saves running the model."""
+        if self._entry is None or self._entry.vector is None:
+            return Embedding()
+        return Embedding(np.array(self._entry.vector, dtype=np.float32), self._entry.embedded_with)
 
 
 def uncompared() -> QuerySet[IndexEntry, int]:
