@@ -50,6 +50,7 @@ class Link(NamedTuple):
 def suggestions() -> QuerySet[Suggestion]:
     """A suspended member's are left out, so that clearing a spammer clears the queue too."""
     standing = Suggestion.objects.exclude(member__suspended_until__gt=Now())
+    standing = standing.exclude(member__owner__suspended_until__gt=Now())
     return standing.filter(question__deleted_at=None, other__deleted_at=None)
 
 

@@ -11,7 +11,7 @@ from triage.choices import all_choices
 from triage.records import tallies_by_cause, tallies_on, threads_with, unexplained_errors
 from triage.showcase import find_showcase
 from triage.teaching.matching import offered_causes
-from triage.verdicts import confirm_fix, judge_cause
+from triage.verdicts import VERDICTS, confirm_fix, judge_cause
 from unstuck.web.errors import failure
 from unstuck.web.lists import listing, page_start
 from unstuck.web.requests import (
@@ -22,8 +22,6 @@ from unstuck.web.requests import (
     wants_fragment,
 )
 from unstuck.web.teaching.causes import taught_cause
-
-VERDICTS = {"right": True, "wrong": False, "none": None}
 
 
 @require_safe

@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
+from forum.models import Post
 from unstuck.home import Home
 from unstuck.personal_data.archive import write_archive
 from unstuck.personal_data.deletion import delete_account
@@ -55,5 +56,5 @@ def delete(request: MemberRequest) -> HttpResponse:
             response = redirect("home")
             response["Clear-Site-Data"] = '"storage"'  # the drafts in this browser
             return response
-    context = {"form": form, "posts": request.user.posts.count()}
+    context = {"form": form, "posts": Post.objects.filter(author__in=request.user.household).count()}
     return render(request, "ownership/delete.html", context, status=400 if form.is_bound else 200)
