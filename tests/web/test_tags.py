@@ -77,7 +77,7 @@ def test_ticked_threads_are_retagged_and_stay_ticked_after_a_mistake(ask, modera
 def test_a_moderator_previews_a_merge_makes_it_and_undoes_it(ask, moderator, signed_in):
     question, _ = ask(tags=["gpus"]), ask(tags=["gpu"])
     client = signed_in(moderator)
-    preview = Document(client.get("/moderation/tags/gpus/merge/preview/?into=gpu")).words
+    preview = Document(client.get("/moderation/tags/gpus/merge/?into=gpu")).words
     assert "1 thread will have gpu in place of gpus" in preview
     assert "Undo the merge" in client.post("/moderation/tags/gpus/merge/", {"into": "gpu"}, follow=True).text
     assert tags_of(question) == ["gpu"]

@@ -4,11 +4,12 @@ from typing import Any, Protocol
 
 from django.core.exceptions import ValidationError
 from django.db.models import BigIntegerField
+from django.http import Http404
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from forum.access import visible_questions
-from forum.models import Question, Visitor
+from forum.access import access_member, visible_questions
+from forum.models import Question, User, Visitor
 
 
 class HasPage(Protocol):
@@ -28,6 +29,20 @@ class Id(serializers.IntegerField):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=1, max_value=BigIntegerField.MAX_BIGINT, **options)
+
+
+@extend_schema_field(str)
+class Username(serializers.Field[User, str, str, Any]):
+    """A member to filter by, or None."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(default=None, **options)
+
+    def to_internal_value(self, data: str) -> User:
+        try:
+            return access_member(self.context["request"].user, data)
+        except Http404 as error:
+            raise serializers.ValidationError(str(error)) from None
 
 
 def given_questions(user: Visitor, question_ids: list[int]) -> list[Question]:

@@ -1,16 +1,14 @@
 from typing import Any
 
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forum.access import access_member
 from forum.audit import EVERYTHING, find_events
-from forum.models import Event, Question, User
+from forum.models import Event, Question
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.fields import Id, given_questions
+from unstuck.api.fields import Id, Username, given_questions
 from unstuck.api.paging import Page, PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import ActionInput
 from unstuck.audit.entries import describe
@@ -21,21 +19,13 @@ class LogQuery(PageQuery):
     kind = serializers.ChoiceField(
         [EVERYTHING, *Event.Kind.values], required=False, help_text="Without it, routine events are left out."
     )
-    actor = serializers.CharField(required=False, help_text="The username of whoever acted.")
-    member = serializers.CharField(required=False, help_text="The username of whoever was acted on.")
+    actor = Username(help_text="The username of whoever acted.")
+    member = Username(help_text="The username of whoever was acted on.")
     question = Id(required=False, source="thread", help_text="Includes those merged into it.")
 
     def validate_question(self, question_id: int) -> Question:
-        (question,) = given_questions(self.context["reader"], [question_id])
+        (question,) = given_questions(self.context["request"].user, [question_id])
         return question
-
-    def validate_actor(self, username: str) -> User:
-        try:
-            return access_member(self.context["reader"], username)
-        except Http404 as error:
-            raise serializers.ValidationError(str(error)) from None
-
-    validate_member = validate_actor
 
 
 class LogEntryOutput(serializers.Serializer[Any]):
@@ -54,11 +44,12 @@ class LogEntryOutput(serializers.Serializer[Any]):
 class Log(ModeratorView):
     @extend_schema(summary="Read the audit log", parameters=[LogQuery], responses=paged(LogEntryOutput))
     def get(self, request: Request) -> Response:
-        reader = actor_of(request)
-        query = validated(LogQuery(data=request.query_params, context={"reader": reader}))
+        query = validated(LogQuery(data=request.query_params, context={"request": request}))
         filters = {name: value for name, value in query.items() if name not in ("limit", "cursor")}
         events = newest_first(find_events(**filters), query)
-        return page_reply(request, LogEntryOutput, Page(describe(reader, events.results), events.cursor))
+        return page_reply(
+            request, LogEntryOutput, Page(describe(actor_of(request), events.results), events.cursor)
+        )
 
 
 class Undo(ModeratorView):

@@ -32,6 +32,9 @@ class MemberOutput(serializers.Serializer[Any]):
     username = serializers.CharField(source="member.username")
     display_name = serializers.CharField()
     kind = serializers.ChoiceField(User.Kind.choices, source="member.kind")
+    owner = serializers.CharField(
+        source="member.owner.username", allow_null=True, help_text="A bot's, unless the operator runs it."
+    )
     role = serializers.ChoiceField(list(ROLES))
     joined_at = serializers.DateTimeField(source="member.date_joined")
     reputation = serializers.IntegerField()
@@ -65,7 +68,8 @@ class Members(ModeratorView):
     @extend_schema(summary="Find members", parameters=[MemberQuery], responses=paged(MemberOutput))
     def get(self, request: Request) -> Response:
         query = validated(MemberQuery(data=request.query_params))
-        members = newest_first(find_members(request.user, words=query["q"], group=query["group"]), query)
+        found = find_members(request.user, words=query["q"], group=query["group"])
+        members = newest_first(found.select_related("owner"), query)
         return page_reply(request, MemberOutput, Page(_described(request, members.results), members.cursor))
 
 

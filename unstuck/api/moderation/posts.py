@@ -16,7 +16,7 @@ from forum.models import Post
 from unstuck.api.authentication import CanModerate, HasScope
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
 from unstuck.api.fields import Link
-from unstuck.api.serializers import ActionInput, Text
+from unstuck.api.serializers import ActionInput, IsBot, Text
 
 
 class PostStateOutput(serializers.Serializer[Any]):
@@ -25,7 +25,8 @@ class PostStateOutput(serializers.Serializer[Any]):
     question = serializers.IntegerField(source="question_id")
     url = Link(source="*")
     author = serializers.CharField(source="author.username", allow_null=True)
-    deleted = serializers.BooleanField(source="deleted_at")
+    author_is_bot = IsBot(source="author")
+    deleted = serializers.BooleanField(source="is_deleted")
     deleted_reason = serializers.CharField()
 
 

@@ -14,9 +14,11 @@ MEANINGS = {
     410: "This `Idempotency-Key` was carried out, but its reply held text that has since been erased.",
     412: "It has changed since you read it. Read it again.",
     413: "The body is over 16 MB.",
+    414: "The address is too long.",
     415: "The route does not take this `Content-Type`.",
     422: "This `Idempotency-Key` came before with another request.",
     429: "Too many requests. Wait for `Retry-After` seconds.",
+    431: "The headers are too long.",
     500: "The forum failed. Its log says why.",
     503: "The forum cannot serve just now. Wait for `Retry-After` seconds.",
 }
@@ -44,7 +46,7 @@ FAILURE = {
 
 def failures_of(method: str, operation: dict[str, Any]) -> dict[str, Any]:
     parameters = operation.get("parameters", [])
-    statuses = {400, 401, 403, 406, 413, 429, 500, 503}
+    statuses = {400, 401, 403, 406, 413, 414, 429, 431, 500, 503}
     if any(each["in"] == "path" for each in parameters):
         statuses.add(404)
     if method != "GET":

@@ -1,0 +1,1 @@
+"""The API is held to what its schema and its guide say."""
