@@ -24,14 +24,13 @@ CHANNEL = "changes"
 # What anyone may hear of, with the details that they may have. A new kind is for moderators until it is here.
 PUBLIC: dict[str, tuple[str, ...]] = {
     **dict.fromkeys([Kind.ASKED, Kind.ANSWERED, Kind.COMMENTED, Kind.DELETED, Kind.RESTORED, Kind.VOTED], ()),
-    **dict.fromkeys([Kind.TRIAGED, Kind.CORRECTED, Kind.DIAGNOSIS_CHANGED], ()),
+    **dict.fromkeys([Kind.TRIAGED, Kind.RETAGGED, Kind.CORRECTED, Kind.DIAGNOSIS_CHANGED], ()),
     **dict.fromkeys([Kind.CLOSED, Kind.REOPENED, Kind.LOCKED, Kind.UNLOCKED], ()),
     **dict.fromkeys([Kind.ACCEPTED, Kind.UNACCEPTED], ("on",)),
     **dict.fromkeys([Kind.MERGED, Kind.UNMERGED], ("into",)),
     **dict.fromkeys([Kind.TAG_EDITED, Kind.TAG_RENAMED, Kind.TAGS_MERGED], ("tag", "to")),
     **dict.fromkeys([Kind.SYNONYM_ADDED, Kind.SYNONYM_REMOVED], ("tag", "to")),
     Kind.EDITED: ("revision",),
-    Kind.RETAGGED: ("added", "removed"),
     Kind.IMPORTED: ("threads",),
 }
 # Anyone may know that a post went or changed, but not that moderation did it.
@@ -75,7 +74,7 @@ def changes_after(cursor: int, *, reader: Visitor, kinds: Collection[str] = (), 
     end = end_of_feed()
     events = _events_for(reader).filter(position__gt=cursor, position__lte=end)
     if kinds:
-        events = events.filter(Q(told_as__in=kinds))
+        events = events.filter(told_as__in=kinds)
     found = list(events.select_related("actor").order_by("position")[: limit + 1])
     shown, has_more = found[:limit], len(found) > limit
     results = [_tell(event, in_full=is_moderator(reader)) for event in shown]

@@ -13,11 +13,12 @@ from forum.pace import TooFast
 # A leaky bucket in one statement. A count is not worth a wait for the disk, but a caller's own writes are.
 TAKE = """
     INSERT INTO forum_bucket AS bucket (name, empty_at)
-    SELECT %(name)s, clock_timestamp() + %(step)s
+    SELECT %(name)s, clock_timestamp() + make_interval(secs => %(step)s)
     FROM current_setting('synchronous_commit') AS usual,
         set_config('synchronous_commit', CASE WHEN %(alone)s THEN 'off' ELSE usual END, true)
-    ON CONFLICT (name) DO UPDATE SET empty_at = greatest(bucket.empty_at, clock_timestamp()) + %(step)s
-    WHERE bucket.empty_at <= clock_timestamp() + %(step)s * (%(most)s - 1)
+    ON CONFLICT (name) DO UPDATE
+    SET empty_at = greatest(bucket.empty_at, clock_timestamp()) + make_interval(secs => %(step)s)
+    WHERE bucket.empty_at <= clock_timestamp() + make_interval(secs => %(step)s) * (%(most)s - 1)
 """
 
 
@@ -36,9 +37,9 @@ def throttle(caller: str, rate: Rate) -> None:
     if not settings.RATE_LIMITS:
         return
     step = rate.period / rate.most
-    bucket = {"name": f"{caller} {rate.things}", "step": step, "most": rate.most}
+    name, alone = f"{caller} {rate.things}", not connection.in_atomic_block
     with connection.cursor() as cursor:
-        cursor.execute(TAKE, bucket | {"alone": not connection.in_atomic_block})
+        cursor.execute(TAKE, {"name": name, "step": step.total_seconds(), "most": rate.most, "alone": alone})
         if not cursor.rowcount:
             raise TooFast(f"The limit is {rate.most} {rate.things} {rate.period_in_words}.", step)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
+import pastes
 from forum import limits
 from triage.models import Report
 
@@ -16,6 +17,8 @@ MESSAGE_LINES, MESSAGE_LENGTH = 12, 800
 TITLE_LENGTH, FACT_LENGTH = 150, 60
 # What could start markup, a mention, a link or an entity: *args, <module>, [0], @name, #12, www.x.org, _x
 MARKUP = re.compile(r"[\\`*\[\]<>@#&~|$]|://|www\.|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
+# The forum takes <br> and <pre> for the lines of a pasted web page, even in a code span.
+LINE_BREAKING_TAG = re.compile("<(?=br|/?pre)")
 UNFINISHED = {
     Report.Status.PENDING: "*This question is still being read, so what follows may change.*",
     Report.Status.FAILED: "*The latest text of this question could not be read.*",
@@ -37,7 +40,7 @@ def report_as_markdown(report: dict[str, Any]) -> str:
     return text
 
 
-def as_text(text: str, length: int = TITLE_LENGTH) -> str:
+def _as_text(text: str, length: int = TITLE_LENGTH) -> str:
     """One line. A word that could be read as markup goes in a code span, which every dialect leaves alone."""
     words = _cut(" ".join(text.split()), length).split()
     return " ".join(_code(word) if MARKUP.search(word) else word for word in words)
@@ -49,7 +52,8 @@ def _error(error: dict[str, Any] | None) -> str:
     lines = ": ".join(part for part in (error["type"], error["message"]) if part).splitlines()
     text = _cut("\n".join(lines[:MESSAGE_LINES] + ["…"] * (len(lines) > MESSAGE_LINES)), MESSAGE_LENGTH)
     fence = _backticks(text, at_least=3)
-    return f"**Error**{_place(error['frames'])}\n\n{fence}text\n{text}\n{fence}"
+    heading = _as_prose(f"**Error**{_place(error['frames'])}")
+    return f"{heading}\n\n{fence}text\n{text}\n{fence}"
 
 
 def _place(frames: Sequence[dict[str, Any]]) -> str:
@@ -62,21 +66,23 @@ def _place(frames: Sequence[dict[str, Any]]) -> str:
 
 
 def _environment(facts: Sequence[dict[str, str]]) -> str:
-    named = [as_text(f"{fact['name']} {fact['value']}", FACT_LENGTH) for fact in facts[:MOST_FACTS]]
+    named = [_as_text(f"{fact['name']} {fact['value']}", FACT_LENGTH) for fact in facts[:MOST_FACTS]]
     rest = f" and {len(facts) - MOST_FACTS} more" if len(facts) > MOST_FACTS else ""
-    return f"**Environment:** {', '.join(named)}{rest}" if facts else ""
+    return _as_prose(f"**Environment:** {', '.join(named)}{rest}") if facts else ""
 
 
 def _cause(cause: dict[str, Any]) -> str:
     advice = "\n\n".join(part for part in (cause["explanation"], "**Fix**", cause["fix"]) if part).strip()
     if "taught_from" in cause:  # a member's words: in a quotation they mention nobody, and end where it does
-        advice = advice.replace("](/", f"]({settings.SITE_URL}/")
-        advice = "\n".join(f"> {line}".rstrip() for line in advice.splitlines())
-    return f"### {as_text(cause['title'])}\n\nConfidence: {cause['confidence']}.{_source(cause)}\n\n{advice}"
+        advice = _quoted(advice.replace("](/", f"]({settings.SITE_URL}/"))
+    heading = _as_prose(f"### {_as_text(cause['title'])}")
+    return f"{heading}\n\nConfidence: {cause['confidence']}.{_source(cause)}\n\n{advice}"
 
 
 def _other_causes(causes: Sequence[dict[str, Any]]) -> str:
-    lines = [f"{as_text(each['title'])} ({each['confidence']} confidence).{_source(each)}" for each in causes]
+    lines = [
+        f"{_as_text(each['title'])} ({each['confidence']} confidence).{_source(each)}" for each in causes
+    ]
     return _section("Possible causes, in brief", lines)
 
 
@@ -88,7 +94,7 @@ def _source(cause: dict[str, Any]) -> str:
 
 def _threads(similar: Sequence[dict[str, Any]]) -> str:
     close = [match for match in similar if match["solved"] and match["strength"] != "weak"][:MOST_THREADS]
-    links = [f"[{as_text(match['title']) or 'A thread'}]({match['url']})" for match in close]
+    links = [f"[{_as_text(match['title']) or 'A thread'}]({match['url']})" for match in close]
     return _section("Solved threads like this", links)
 
 
@@ -97,10 +103,22 @@ def _missing(missing: Sequence[str]) -> str:
 
 
 def _section(heading: str, items: Sequence[str]) -> str:
-    return "\n".join([f"### {heading}\n", *(f"- {item}" for item in items)]) if items else ""
+    listed = "\n".join(f"- {item}" for item in items)
+    return f"### {heading}\n\n{_as_prose(listed)}" if items else ""
+
+
+def _as_prose(markdown: str) -> str:
+    """The forum would show a line that holds `CUDA error: …` as a pasted log, unless it is quoted."""
+    is_prose = all(segment.kind == pastes.Kind.PROSE for segment in pastes.segment(markdown))
+    return markdown if is_prose else _quoted(markdown)
+
+
+def _quoted(markdown: str) -> str:
+    return "\n".join(f"> {line}".rstrip() for line in markdown.splitlines())
 
 
 def _code(text: str) -> str:
+    text = LINE_BREAKING_TAG.sub("<\N{WORD JOINER}", text)
     ticks = _backticks(text, at_least=1)
     return f"{ticks} {text} {ticks}" if "`" in text or text.endswith("\\") else f"`{text}`"
 

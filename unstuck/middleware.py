@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
+from gunicorn.http.errors import ParseException
 
 from unstuck.web.errors import bad_request, too_large
 
@@ -78,7 +79,7 @@ def read_chunked_bodies(get_response: Handler) -> Handler:
             if len(body) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                 _discard(read)
                 return too_large(request)
-        except OSError as error:
+        except (OSError, ParseException) as error:
             return bad_request(request, error)
         request.META["CONTENT_LENGTH"] = str(len(body))
         request._stream = BytesIO(body)

@@ -1,12 +1,10 @@
 import http.client
 import json
-import os
 import signal
 
 import pytest
 from django.db import OperationalError
 
-from tests import texts
 from tests.forums import Forum, eventually
 from tests.racing import at_once, elsewhere
 
@@ -37,7 +35,7 @@ def code_of(reply):
         ("POST", "/api/v1/triage/", "[" * 5000, {}, (400, "invalid")),
         (
             "POST",
-            "/api/v1/triage/?a=%41",
+            "/api/v1/triage/",
             "{",
             {"CONTENT_TYPE": "application/json; charset=zlib"},
             (400, "invalid"),
@@ -123,15 +121,26 @@ def test_the_real_server_refuses_in_the_same_shape(forum):
 def test_waiting_and_limits_work_while_redis_is_frozen_and_leave_threads_for_pages(forum):
     token = {"Authorization": f"Bearer {forum.token}"}
     cursor = send(forum, "changes/?cursor=now")[1]["cursor"]
-    redis = forum.service("redis").pid
-    os.kill(redis, signal.SIGSTOP)
+    redis = forum.service("Redis")
+    redis.suspend()
     try:
         route = f"changes/?cursor={cursor}&wait=30"
         waiters = [elsewhere(send, forum, route, None, headers) for headers in [token, {}] * 8]
         eventually(lambda: sum(waiter.done() for waiter in waiters) == 10, seconds=10)
         assert forum.get("/questions/")[0] == 200
-        forum.ask(texts.SHAPE_ERROR)
+        forum.ask("KeyError: 0")
         assert sorted(waiter.result(10)[0] for waiter in waiters) == [200] * 6 + [429] * 10
         assert 429 in [status for status, _ in at_once([lambda: send(forum, "search/?q=a")] * 60)]
     finally:
-        os.kill(redis, signal.SIGCONT)
+        redis.resume()
+
+
+@pytest.mark.slow
+def test_the_real_server_answers_503_when_the_database_stops_under_a_waiting_request(forum):
+    waiters = [elsewhere(send, forum, "changes/?cursor=now&kind=merged&wait=30") for _ in range(4)]
+    eventually(lambda: any(waiter.done() for waiter in waiters))  # refused, so the other three are waiting
+
+    forum.service("PostgreSQL").send_signal(signal.SIGINT)
+
+    codes = sorted(waiter.result(20)[1]["error"]["code"] for waiter in waiters)
+    assert codes == ["throttled", *["unavailable"] * 3]

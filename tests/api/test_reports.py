@@ -22,6 +22,8 @@ HOSTILE = [
     "C:\\Users\\_me\\ \\",
     "www.example.org https://example.org me@example.org",
     "RuntimeError: CUDA error: out of memory",
+    "<pre>a</pre> <code>b</code> c\\nd",
+    "net/socket.cc:41 NCCL WARN Connection refused",
 ]
 
 
@@ -44,7 +46,7 @@ def assert_fits(field, value):
 
 
 def text_of(html):
-    return " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
+    return " ".join(unescape(re.sub("<[^>]*>", "", html)).replace("\N{WORD JOINER}", "").split())
 
 
 @pytest.fixture
@@ -121,7 +123,7 @@ def test_a_taught_cause_mentions_nobody_and_keeps_to_its_place(report, helper, s
         f"{settings.SITE_URL}/questions/1/",
         "http://forum.test/1/",
     ]
-    assert "model.eval()" in text_of(re.search("<pre>.*?</pre>", html, re.DOTALL)[0])
+    assert "model.eval()" in map(text_of, re.findall("<pre>.*?</pre>", html, re.DOTALL))
 
 
 def test_a_long_report_fits_in_a_comment_and_keeps_its_best_fix(report):

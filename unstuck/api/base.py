@@ -1,10 +1,7 @@
 """What the API's views share."""
 
-import re
 from typing import Any
 
-from rest_framework.exceptions import NotFound
-from rest_framework.pagination import Cursor, CursorPagination
 from rest_framework.request import Request
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
@@ -17,20 +14,6 @@ Routes = dict[str, type[APIView]]
 
 class ModeratorView(APIView):
     permission_classes = [CanModerate]
-
-
-class NewestFirst(CursorPagination):
-    ordering = "-pk"
-    page_size = 30
-    page_size_query_param = "limit"
-    max_page_size = 100
-
-    def decode_cursor(self, request: Request) -> Cursor | None:
-        """DRF would hand the position to the query unchecked."""
-        cursor = super().decode_cursor(request)
-        if cursor and cursor.position is not None and not re.fullmatch("[0-9]{1,18}", str(cursor.position)):
-            raise NotFound(self.invalid_cursor_message)
-        return cursor
 
 
 def actor_of(request: Request) -> User:
