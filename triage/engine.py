@@ -8,6 +8,7 @@ from typing import Any
 import pastes
 from pastes.model import PLATFORM, Error, Fact, Reading
 from triage.causes import MATCHER_VERSION, Cause, find_causes, load_catalogue, releases
+from triage.causes.skimming import skim_catalogue
 
 
 class Ruling(StrEnum):
@@ -42,6 +43,12 @@ class Diagnosis:
 
 def diagnose(body: str, *, title: str = "", followups: Sequence[str] = ()) -> Diagnosis:
     return explain(pastes.read(body, title=title, followups=followups))
+
+
+def diagnose_once(body: str, *, title: str = "") -> Diagnosis:
+    """The same diagnosis, for a process too short-lived to repay loading the whole catalogue."""
+    reading = pastes.read(body, title=title)
+    return Diagnosis(reading, find_causes(reading, skim_catalogue(reading)))
 
 
 def explain(reading: Reading) -> Diagnosis:

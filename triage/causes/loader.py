@@ -31,21 +31,35 @@ class CatalogueError(Exception):
 def load_catalogue(folder: Path = CATALOGUE) -> Catalogue:
     entries: dict[str, Entry] = {}
     digest = hashlib.sha256()
-    for path in sorted(folder.rglob("*.md")):
-        name = path.relative_to(folder).as_posix()
-        try:
-            text = path.read_text(encoding="utf-8")
-            entry = _read_entry(text, family=path.parent.name, id=path.stem)
-        except (FieldError, UnicodeDecodeError) as error:
-            raise CatalogueError(f"{name}: {error}") from error
+    for name, text in read_files(folder).items():
+        entry = parse_file(name, text)
         if entry.id in entries:
             raise CatalogueError(f"{name}: file name: is taken in {entries[entry.id].family}/")
         entries[entry.id] = entry
         digest.update(f"{name}\n{text}".encode())
-    if not entries:
-        raise CatalogueError(f"{folder} holds no causes")
     _check_replacements(entries)
     return Catalogue(tuple(entries.values()), digest.hexdigest()[:10])
+
+
+def read_files(folder: Path) -> dict[str, str]:
+    """Each file's text, by its path from the folder, in the order that breaks ties."""
+    texts = {}
+    for path in sorted(folder.rglob("*.md"), key=lambda path: path.parts):
+        name = "/".join(path.parts[len(folder.parts) :])
+        try:
+            texts[name] = path.read_text(encoding="utf-8")
+        except UnicodeDecodeError as error:
+            raise CatalogueError(f"{name}: {error}") from error
+    if not texts:
+        raise CatalogueError(f"{folder} holds no causes")
+    return texts
+
+
+def parse_file(name: str, text: str) -> Entry:
+    try:
+        return _read_entry(text, family=Path(name).parent.name, id=Path(name).stem)
+    except FieldError as error:
+        raise CatalogueError(f"{name}: {error}") from error
 
 
 def _read_entry(text: str, *, family: str, id: str) -> Entry:

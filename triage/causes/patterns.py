@@ -18,10 +18,10 @@ _OPTIONS.case_sensitive = False  # people retype messages
 _GROUP_NAME = re.compile(r"\(\?P<(\w+)>")
 # An escape or a character class, to be left alone, or else a space.
 _SPACE = re.compile(r"(?P<kept>\\.|\[(?:\\.|[^\]\\])*\])| ")
-# Letters that no quantifier makes optional; an escape; a character class; or any other character.
+# Letters that no quantifier makes optional; a group's ends; a bar; or else an escape or a character class.
 _TOKEN = re.compile(
-    r"(?P<word>[A-Za-z]+(?![?*{]))|\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\x..|\\[pP]?."
-    r"|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|.",
+    r"([A-Za-z]+(?![?*{]))|(\((?:\?(?:P?<\w+>|[\w-]*:?))?|\)[?*{]?|\|)"
+    r"|\\Q.*?(?:\\E|$)|\\[pPx]\{[^}]*\}|\\x..|\\[pP]?.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]",
     re.DOTALL,
 )
 _STRAIGHT_QUOTES = {"‘": "'", "’": "'", "“": '"', "”": '"'}
@@ -32,6 +32,27 @@ def searchable(text: str) -> bytes:
     for curly, straight in _STRAIGHT_QUOTES.items():
         text = text.replace(curly, straight)
     return text.encode(errors="replace")
+
+
+def needed_words(source: str) -> tuple[bytes, ...]:
+    """Words of which any match holds one, in lower case: the longest that each alternative must have."""
+    outer: list[tuple[list[str], list[str], int]] = []
+    earlier: list[str] = []  # of this group's earlier alternatives
+    best, length = [""], 0  # of the present one, and the shortest among them
+    for word, mark in _TOKEN.findall(source):
+        if len(word) > length:
+            best, length = [word], len(word)
+        elif mark == "|":
+            earlier, best, length = earlier + best, [""], 0
+        elif mark.startswith("("):
+            outer.append((earlier, best, length))
+            earlier, best, length = [], [""], 0
+        elif mark and outer:
+            inner = earlier + best
+            earlier, best, length = outer.pop()
+            if mark == ")" and (shortest := min(map(len, inner))) > length:
+                best, length = inner, shortest
+    return tuple(word.lower().encode() for word in earlier + best)
 
 
 class Pattern:
@@ -52,15 +73,7 @@ class Pattern:
     @cached_property
     def words(self) -> tuple[bytes, ...]:
         """Any match holds one of these. Looking for them first spares nearly every search and compilation."""
-        longest = [""]  # of each alternative
-        depth = 0
-        for token in _TOKEN.finditer(self.source):
-            depth += (token[0] == "(") - (token[0] == ")")
-            if depth == 0 and token[0] == "|":
-                longest.append("")
-            elif depth == 0 and token["word"]:
-                longest[-1] = max(longest[-1], token["word"], key=len)
-        return tuple(word.lower().encode() for word in longest)
+        return needed_words(self.source)
 
     def _compile(self) -> "re2._Regexp":
         # Terminals and forums wrap lines, so a space stands for any white space.
