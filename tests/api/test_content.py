@@ -59,7 +59,7 @@ def test_the_filters_of_the_list_combine(api, ask, solve, helper, outsider, work
     }
 
     assert {query: listed(api(), query) for query in expected} == expected
-    assert api().get(f"{API}/questions/?author=nobody").status_code == 404
+    assert api().get(f"{API}/questions/?author=nobody").json()["error"]["fields"].keys() == {"author"}
     assert api().get(f"{API}/questions/?solved=perhaps").json()["error"]["fields"].keys() == {"solved"}
 
 
@@ -94,7 +94,7 @@ def test_comments_are_inside_their_posts_and_say_who_is_a_bot(api, question, ans
     assert thread["answers"] == [api().get(f"{API}/answers/{answer.pk}/").json()]
     assert thread["answers"][0]["comments"] == [on_answer]
     assert (on_question["author_is_bot"], on_answer["author_is_bot"]) == (True, False)
-    assert (on_question["parent"], on_answer["parent"]) == (thread["post_id"], answer.pk)
+    assert (on_question["parent_id"], on_answer["parent_id"]) == (thread["post_id"], answer.pk)
     assert "<b onclick" not in on_question["body_html"]
 
 

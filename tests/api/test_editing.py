@@ -80,7 +80,7 @@ def test_tags_are_replaced_and_left_alone_when_not_given(editor, ask):
     url = f"{API}/questions/{ask(tags=['queue', 'slurm']).pk}/"
 
     assert editor.patch(url, {"body": "New"}).json()["tags"] == ["queue", "slurm"]
-    assert editor.patch(url, {"tags": ["Slurm", "cluster"]}).json()["tags"] == ["cluster", "slurm"]
+    assert editor.patch(url, {"tags": ["Slurm", "cluster"]}).json()["tags"] == ["slurm", "cluster"]
     assert editor.patch(url, {"tags": []}).json()["tags"] == []
 
 

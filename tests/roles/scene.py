@@ -22,6 +22,7 @@ from triage.corrections import correct_fact
 from triage.duplicates.actions import reject_duplicates
 from triage.models import Report
 from triage.teaching.actions import Lesson, retire_cause, teach_cause
+from unstuck.webhooks.models import Webhook
 
 SECRET = "Zq7wombat9Kx2tulip"
 LESSON = {
@@ -88,6 +89,11 @@ def set_scene(*, author, helper, work):
     work()
 
     Report.objects.filter(post=scene.other.opening).update(status=Report.Status.FAILED)
+    hook = {"url": "http://127.0.0.1:9/", "events": ["question.merged"], "secret": "whsec_AAAA"}
+    scene.webhook, scene.paused = (
+        Webhook.objects.create(**hook, state=each) for each in ("active", "paused")
+    )
+    scene.delivery = scene.webhook.deliveries.create(topic="ping", state="failed")  # no worker sends it
     scene.report = Report.objects.get(post=scene.question.opening)
     scene.hiding = Event.objects.get(kind=Event.Kind.HIDDEN)
     return scene

@@ -9,6 +9,7 @@ from tests import texts
 from tests.order.database import fresh
 from tests.roles.scene import LESSON, SECRET, picture
 from triage.models import Correction, Rejection, Report, TaughtCause
+from unstuck.webhooks.models import Webhook
 
 ADMINS = {"admin"}
 MODERATORS = ADMINS | {"moderator"}
@@ -88,6 +89,15 @@ def for_moderators(route, done, *fields, allowed=MODERATORS, **options):
     return Action(allowed, f"moderation/{route}", route, done, *fields, **options)
 
 
+def for_admins(route, done, *fields, page=None, api=None):
+    return plain(ADMINS, f"moderation/webhooks/{page or route}", api or f"webhooks/{route}", done, *fields)
+
+
+def has_new_hook(s, user):
+    return Webhook.objects.filter(url=HOOK["url"]).exists()
+
+
+HOOK = {"url": "http://127.0.0.1:9/new", "events": ["question.asked"], "format": "json"}
 BODY = {"body": "New text"}
 CAUSE = "torch-linear-input-size"
 
@@ -440,6 +450,14 @@ ONES_OWN = {
     "follow a tag": plain(
         ACCOUNTS, "tags/queue/-/follow/", "tags/queue/follow/", follows(tag__name="queue"), {"follow": "yes"}
     ),
+    "leave a tag": plain(
+        ACCOUNTS,
+        "tags/queue/-/follow/",
+        "DELETE tags/queue/follow/",
+        lambda s, user: not follows(tag__name="queue")(s, user),
+        {"follow": "no"},
+        given=lambda s, user: user.follows.create(tag=Tag.objects.get(name="queue"), is_following=True),
+    ),
     "leave a thread": plain(
         ACCOUNTS,
         "questions/{question.pk}/-/follow/",
@@ -513,4 +531,25 @@ TOKENS = {
     ),
 }
 
-ACTIONS = WRITING | TRIAGE | DUPLICATES | TAGS | ORDER | ONES_OWN | TOKENS
+WEBHOOKS = {
+    "add a webhook": for_admins("", has_new_hook, HOOK, page="add/"),
+    "change a webhook": for_admins(
+        "{webhook.pk}/edit/", has_new_hook, HOOK, api="PATCH webhooks/{webhook.pk}/"
+    ),
+    "delete a webhook": for_admins(
+        "{webhook.pk}/delete/",
+        lambda s, user: not Webhook.objects.filter(pk=s.webhook.pk).exists(),
+        api="DELETE webhooks/{webhook.pk}/",
+    ),
+    "pause a webhook": for_admins("{webhook.pk}/pause/", lambda s, user: fresh(s.webhook).state == "paused"),
+    "resume a webhook": for_admins("{paused.pk}/resume/", lambda s, user: fresh(s.paused).state == "active"),
+    "rotate a webhook's secret": for_admins(
+        "{webhook.pk}/rotate/", lambda s, user: fresh(s.webhook).rotated_at
+    ),
+    "ping a webhook": for_admins("{paused.pk}/ping/", lambda s, user: s.paused.deliveries.exists()),
+    "resend a delivery": for_admins(
+        "deliveries/{delivery.pk}/resend/", lambda s, user: fresh(s.delivery).state == "pending"
+    ),
+}
+
+ACTIONS = WRITING | TRIAGE | DUPLICATES | TAGS | ORDER | ONES_OWN | TOKENS | WEBHOOKS

@@ -181,7 +181,7 @@ def test_only_moderators_read_the_moderation_pages_and_lists(cast, scene):
     for regex, pattern in routes():
         path, arguments = normalize(regex)[0]
         view = view_of(pattern.callback)
-        if arguments or not path.endswith("/"):
+        if arguments or not path.endswith("/") or "webhooks/" in path:  # those are the admins'
             continue
         if path.startswith("moderation/") and not writing_methods(regex, pattern, cast["admin"][0]):
             pages.append(f"/{path}")

@@ -6,12 +6,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forum.access import access_member
 from forum.lists import find_questions, read_page
 from triage.records import threads_with
 from triage.reports import error_lines
 from unstuck.api.base import validated
-from unstuck.api.fields import Link
+from unstuck.api.fields import Link, Username
 from unstuck.api.paging import Page, PageQuery, page_reply
 from unstuck.api.serializers import IsBot, Text
 
@@ -20,8 +19,8 @@ class QuestionQuery(PageQuery):
     tag = Text(default="", allow_blank=True, help_text="A tag, or a synonym of one.")
     solved = serializers.BooleanField(allow_null=True, default=None)
     unanswered = serializers.BooleanField(allow_null=True, default=None, help_text="No answer, and unsolved.")
-    author = Text(default="", allow_blank=True, help_text="A username. Includes their merged questions.")
-    answered_by = Text(default="", allow_blank=True, help_text="A username.")
+    author = Username(help_text="Who asked. Their merged questions are listed too.")
+    answered_by = Username(help_text="Who answered.")
     cause = Text(default="", allow_blank=True, help_text="The id of the first cause in their diagnosis.")
 
 
@@ -42,13 +41,9 @@ class QuestionRowOutput(serializers.Serializer[Any]):
 
 
 def question_page(request: Request) -> Response:
-    given = validated(QuestionQuery(data=request.query_params))
-    author, answerer = (
-        access_member(request.user, name) if name else None
-        for name in (given["author"], given["answered_by"])
-    )
-    filters = {name: given[name] for name in ("tag", "solved", "unanswered")}
-    questions = find_questions(request.user, author=author, answerer=answerer, **filters)
+    given = validated(QuestionQuery(data=request.query_params, context={"request": request}))
+    filters = {name: given[name] for name in ("tag", "solved", "unanswered", "author")}
+    questions = find_questions(request.user, answerer=given["answered_by"], **filters)
     if given["cause"]:
         questions &= threads_with(given["cause"])
     page = read_page(questions, after=given["cursor"], size=given["limit"])

@@ -6,7 +6,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forum import limits
-from forum.models import Post, Question, User
+from forum.models import User
 from forum.permissions import is_author
 from forum.tags import clean_tags
 from forum.threads import Entry, Thread
@@ -41,14 +41,6 @@ class QuestionInput(AnswerInput):
 
 class ActionInput(serializers.Serializer[Any]):
     reason = Text(max_length=limits.REASON, allow_blank=True, default="", help_text="For the audit log.")
-
-
-@extend_schema_field(serializers.URLField())
-class QuestionLink(serializers.Field[Question | Post, Any, str, Any]):
-    """To a question's page, or to a post's place on it."""
-
-    def to_representation(self, value: Question | Post) -> str:
-        return str(self.context["request"].build_absolute_uri(value.get_absolute_url()))
 
 
 class IsBot(serializers.BooleanField):
@@ -88,7 +80,7 @@ class CommentOutput(PostOutput):
     id = serializers.IntegerField(source="post.pk")
     url = Link(source="post")
     question = serializers.IntegerField(source="post.question_id")
-    parent = serializers.IntegerField(
+    parent_id = serializers.IntegerField(
         source="post.parent_id", help_text="An answer's `id`, or a question's `post_id`."
     )
 

@@ -14,7 +14,11 @@ from unstuck.audit.undoing import undoable
 
 TITLE_LENGTH = 70
 QUESTION_KEYS = ("into", "other")
-UNSIGNED: dict[str, str] = {Event.Kind.TRIAGED: "Triage", Event.Kind.SWEPT: "The forum"}
+UNSIGNED: dict[str, str] = {
+    Event.Kind.TRIAGED: "Triage",
+    Event.Kind.SWEPT: "The forum",
+    Event.Kind.WEBHOOK_CHANGED: "The receiver",
+}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from unstuck.web.forms import Text
 SCOPES = {
     Token.Scope.READ: "Read threads, search and run triage",
     Token.Scope.WRITE: "Ask, answer, comment, edit and vote",
-    Token.Scope.MODERATE: "Hide, merge, suspend and all else that a moderator does",
+    Token.Scope.MODERATE: "Hide, merge, suspend and teach",
 }
 LIVES = {"7": "In a week", "30": "In 30 days", "90": "In 90 days", "365": "In a year", "never": "Never"}
 
