@@ -1,11 +1,11 @@
 import pytest
 
 import pastes
+from tests import texts
 from triage.causes import find_causes, load_catalogue
 from triage.causes.loader import CATALOGUE, read_files
 from triage.causes.patterns import needed_words
 from triage.causes.skimming import skim_catalogue, skim_words
-from tests import texts
 
 ENTRIES = load_catalogue().entries
 

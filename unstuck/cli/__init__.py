@@ -1,12 +1,23 @@
 """The `unstuck` command. A command's module is imported only when it runs, so that each starts fast."""
 
+import gc
 import sys
 from importlib import import_module
+from types import ModuleType
 
+from unstuck.cli.screen import inert
 from unstuck.home import SetupError
 
 USAGE = """\
 usage: unstuck COMMAND [--help] ...
+
+Get unstuck
+  run        run a command and explain its failure:  unstuck run -- python train.py
+  triage     diagnose a log or notebook, offline:    unstuck triage error.log
+  search     search a forum by words or by an error: unstuck search nccl timeout
+  ask        post a question, after a preview:       unstuck ask notes.md error.log
+  login      connect run, search and ask to a forum: unstuck login URL
+  logout     forget that forum and its token
 
 Run a forum
   up         start everything: PostgreSQL, Redis, web server, worker and scheduler
@@ -16,9 +27,6 @@ Run a forum
   setup      print the link that creates the first admin
   token      print a new API token
   rebuild    render and analyse posts again
-
-Read an error, with no forum
-  triage     diagnose files or standard input
 
 Run one part, beside your own PostgreSQL and Redis
   prepare    migrate the database and collect static files
@@ -30,12 +38,17 @@ Django's commands work too: `unstuck help` lists them.
 """
 COMMANDS = {
     "up": ("up", "up"),
+    "run": ("run", "run"),
     "triage": ("triage", "triage"),
+    "search": ("search", "search"),
+    "ask": ("ask", "ask"),
+    "login": ("login", "login"),
+    "logout": ("login", "logout"),
     "web": ("parts", "web"),
     "worker": ("parts", "worker"),
     "scheduler": ("parts", "scheduler"),
 }
-INTERRUPTED = 130
+MISUSED, INTERRUPTED = 2, 130
 
 
 def main() -> int:
@@ -46,14 +59,29 @@ def main() -> int:
     if name == "--version":
         print(import_module("importlib.metadata").version("unstuck"))
         return 0
+    if name == "help" and arguments and arguments[0] in COMMANDS:
+        name, arguments = arguments[0], ["--help"]
     if name not in COMMANDS:
+        if meant := import_module("unstuck.cli.mistakes").suggest(name, arguments):
+            print(f"unstuck has no command {name!r}. Did you mean `{meant}`?", file=sys.stderr)
+            return MISUSED
         arguments = [name, *arguments]
     module, function = COMMANDS.get(name, ("manage", "manage"))
     try:
-        getattr(import_module(f"unstuck.cli.{module}"), function)(arguments)
+        getattr(_load(module), function)(arguments)
     except SetupError as error:
-        print(error, file=sys.stderr)
+        print(inert(str(error)), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0
+
+
+def _load(module: str) -> ModuleType:
+    """Imports make next to no garbage, so the collector is spared them, now and at the exit."""
+    gc.disable()
+    try:
+        return import_module(f"unstuck.cli.{module}")
+    finally:
+        gc.freeze()
+        gc.enable()

@@ -1,32 +1,37 @@
 """`unstuck triage`: the engine alone, with no Django, database or network."""
 
-import argparse
 import json
 import signal
 import sys
-from pathlib import Path
 
-from pastes.files import UnreadableFile, text_of
+from pastes.files import UnreadableFile
 from pastes.secrets import redact
 from triage.causes import CatalogueError
-from triage.engine import diagnose
-from unstuck.cli.terminal import describe, printable
+from triage.engine import diagnose_once
+from unstuck.cli.diagnosis import describe, describe_missing
+from unstuck.cli.inputs import STANDARD_INPUT, is_typing, read_input
+from unstuck.cli.options import parser_for
+from unstuck.cli.screen import BOLD, YELLOW, Screen, tell
 from unstuck.home import SetupError
 
-STANDARD_INPUT = "-"
+DESCRIPTION = """\
+Diagnose a traceback, log, notebook or whole post: the error, why it probably
+happened, and how to fix it. It needs no forum, and nothing leaves this machine."""
+EXAMPLES = """\
+  python train.py 2>&1 | unstuck triage
+  unstuck triage slurm-4411.out notebook.ipynb
+  unstuck triage --json error.log | jq -r '.causes[0].fix'
+
+`unstuck run -- python train.py` also reads your versions and GPU."""
 
 
 def triage(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser(
-        prog="unstuck triage",
-        description="Diagnose a traceback, log, notebook or whole post. Its first line may be a title.",
-        epilog="example: python train.py 2>&1 | unstuck triage",
-    )
+    parser = parser_for("triage", DESCRIPTION, EXAMPLES)
     parser.add_argument("files", nargs="*", metavar="FILE", help="standard input if none is named, or for -")
     parser.add_argument("--json", action="store_true", help="print one report a line, in the files' order")
     options = parser.parse_intermixed_args(arguments)
-    if not options.files and sys.stdin.isatty():
-        print("Paste the error, then press Ctrl-D on a line of its own.", file=sys.stderr)
+    if not options.files and is_typing():
+        tell("Paste the error, then press Ctrl-D on a line of its own.")
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends it quietly
 
     names = options.files or [STANDARD_INPUT]
@@ -37,23 +42,25 @@ def triage(arguments: list[str]) -> None:
 
 def _triage_file(name: str, *, as_json: bool, with_name: bool) -> bool:
     try:
-        data = sys.stdin.buffer.read() if name == STANDARD_INPUT else Path(name).read_bytes()
-        safe = redact(text_of(name, data))
-    except (OSError, UnreadableFile) as error:
-        reason = error.strerror if isinstance(error, OSError) else str(error)
-        print(printable(f"{name}: {reason}"), file=sys.stderr)
+        safe = redact(read_input(name))
+    except UnreadableFile as error:
+        tell(f"{name}: {error}")
         if as_json:
-            print(json.dumps({"unreadable": reason}))  # keeps one line for each file
+            print(json.dumps({"unreadable": str(error)}))  # keeps one line for each file
         return False
 
     for kind in safe.kinds:
-        print(printable(f"{name} holds a secret ({kind.name}). {kind.advice}"), file=sys.stderr)
+        tell(f"{name} holds a secret ({kind.name}). {kind.advice}", YELLOW)
     try:
-        diagnosis = diagnose(safe.text)
+        diagnosis = diagnose_once(safe.text)
     except CatalogueError as error:
         raise SetupError(str(error)) from error
     if as_json:
         print(json.dumps(diagnosis.as_report()))
-    else:
-        print(describe(diagnosis, heading=name if with_name else ""))
+        return True
+    screen = Screen(sys.stdout)
+    sections = [*describe(diagnosis, screen), *describe_missing(diagnosis.reading, screen)]
+    if with_name:
+        sections = [screen.paint(f"== {name} ==", BOLD), *sections[:-1], f"{sections[-1]}\n"]
+    screen.show(*sections)
     return True
