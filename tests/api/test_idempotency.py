@@ -122,6 +122,20 @@ def test_a_purge_erases_the_reply_and_a_retry_still_posts_nothing(api, asker):
     assert (Receipt.objects.get().sealed_reply, Question.objects.count()) == (None, 1)
 
 
+def test_a_purge_finds_a_reply_by_its_route_and_leaves_those_of_other_threads(api, asker, ask):
+    other, leaked = ask(), ask(QUESTION["body"])
+    while other.pk in (leaked.pk, leaked.opening.pk):  # a post's id would be taken for a question's
+        other = ask()
+    client, routes = api(asker), [f"questions/{each.pk}/follow/" for each in (leaked, other)]
+    for route in routes:
+        send(client, {}, route, key=route)
+
+    purge_secret(actor=asker, post=leaked.opening, secret="correct-horse-battery")
+
+    erased = Receipt.objects.filter(sealed_reply=None)
+    assert (erased.count(), send(client, {}, routes[0], key=routes[0]).status_code) == (1, 410)
+
+
 @pytest.mark.parametrize("erase_posts", [True, False])
 def test_no_reply_outlives_an_account_that_it_quotes(api, asker, helper, question, erase_posts):
     answer = send(api(helper), {"body": "Try this."}, f"questions/{question.pk}/answers/").json()

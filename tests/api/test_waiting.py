@@ -83,7 +83,7 @@ def test_the_feed_sleeps_through_other_kinds_until_its_own(api):
     reply = start_waiting(api(), "changes/", kind="tag_renamed")
 
     record(Event.Kind.TAG_EDITED, actor=None)
-    record(Event.Kind.TAG_RENAMED, actor=None)
+    record(Event.Kind.TAG_RENAMED, actor=None, tag="torch", to="pytorch")
 
     assert [change["kind"] for change in reply.result(5).json()["results"]] == ["tag_renamed"]
 

@@ -49,7 +49,7 @@ def idempotent(post: Callable[..., Response]) -> Callable[..., Response]:
                 owner=actor_of(request),
                 key=key,
                 request=_describe(request),
-                act=lambda: _as_json(post(view, request, **arguments)),
+                act=lambda: _as_json(post(view, request, **arguments), arguments),
             )
         except KeyReused:
             raise Reused from None
@@ -74,8 +74,8 @@ def _file_digest(file: UploadedFile) -> str:
     return digest
 
 
-def _as_json(response: Response) -> dict[str, Any]:
-    """The status is text, so that it is not taken for the id of a post."""
+def _as_json(response: Response, arguments: dict[str, Any]) -> dict[str, Any]:
+    """A purge finds a reply by its numbers, so the route's ids are kept with it, and the status is text."""
     headers = {name: value for name, value in response.items() if name != "Content-Type"}
     data = json.loads(json.dumps(response.data, cls=JSONEncoder))
-    return {"status": str(response.status_code), "headers": headers, "data": data}
+    return {"status": str(response.status_code), "headers": headers, "data": data, "about": arguments}
