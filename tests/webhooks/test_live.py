@@ -162,7 +162,6 @@ def test_hanging_receivers_and_a_silent_mail_server_delay_neither_triage_nor_oth
             waits.append(time.monotonic() - start)
         eventually(lambda: len(healthy.received) == 4, seconds=8)
 
-        print("WAITS", waits, [receiver.connections for receiver in stuck])
         assert max(waits) < 5  # a held process would be held for 10 seconds by mail, and 15 by a receiver
         for webhook in webhooks[:-1]:
             attempts = eventually(lambda webhook=webhook: log_of(forum, webhook)[-1]["attempts"])
