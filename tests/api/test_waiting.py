@@ -80,12 +80,12 @@ def test_a_wake_up_between_looking_and_sleeping_is_not_lost():
 
 
 def test_the_feed_sleeps_through_other_kinds_until_its_own(api):
-    reply = start_waiting(api(), "changes/", kind="tag_renamed")
+    reply = start_waiting(api(), "changes/", kind="imported")
 
     record(Event.Kind.TAG_EDITED, actor=None)
-    record(Event.Kind.TAG_RENAMED, actor=None, tag="torch", to="pytorch")
+    record(Event.Kind.IMPORTED, actor=None, threads=1)
 
-    assert [change["kind"] for change in reply.result(5).json()["results"]] == ["tag_renamed"]
+    assert [change["kind"] for change in reply.result(5).json()["results"]] == ["imported"]
 
 
 def test_waiters_are_bounded_and_no_account_takes_every_place(api, asker, helper, settings):
