@@ -31,6 +31,8 @@ def change_role(*, actor: User, member: User, role: User.Role, reason: str = "")
     _lock_roles()
     is_still_admin = User.objects.filter(pk=actor.pk, role=User.Role.ADMIN).exists()
     require(is_admin(actor) and is_still_admin, "Only an admin can grant roles.")
+    for bot in member.bots.order_by("pk"):  # before their owner, as when they write
+        lock_member(bot)
     member = lock_member(member)
     if role == member.role:
         return member
