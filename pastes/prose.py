@@ -42,8 +42,10 @@ _STRING_OR_COMMENT = re.compile(r"[\"#]|[ (\[]'|//")
 _MARKDOWN = re.compile(
     r" {0,3}(?:#{2,6} \S|\*\*\w|[-*] \[[ xX]\]|!?\[[^\]]{0,200}\]\(|</?(?:details|summary|img)|<!--)"
 )
-# [words](https://example.org), [words](#part) and [words]: https://example.org
-_LINK = re.compile(r" {0,3}\[[^\]]{1,300}+\](?:\(<?(?:https?://|mailto:|[/#])|: <?https?://\S++$)")
+# [words](https://example.org), [words](#part) and [words]: https://example.org, also as a list's item
+_LINK = re.compile(
+    r" {0,3}(?:(?:[-*+]|\d{1,3}\.) )?\[[^\]]{1,300}+\](?:\(<?(?:https?://|mailto:|[/#])|: <?https?://\S++$)"
+)
 _READ_AT_MOST = 600
 _MAX_QUOTED = 1_000
 

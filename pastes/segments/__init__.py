@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 from pastes.errors import Findings
 from pastes.errors.sighting import Form, Sighting
 from pastes.model import Kind, Segment, Span
-from pastes.prose import is_personal
+from pastes.prose import is_personal, opens_with_link
 from pastes.repairing import Fence, Line, Repaired
 from pastes.repairing.characters import clean
 from pastes.segments.block import Block
@@ -34,6 +34,8 @@ def _error_rows(findings: Findings) -> tuple[set[int], set[int]]:
     tracebacks: list[tuple[int, int]] = []
     logs = [(stack.first.row, stack.last.row) for stack in findings.native_stacks]
     for sighting in findings.sightings:
+        if sighting.first is sighting.last and opens_with_link(sighting.first.text):
+            continue  # the title of another thread
         if _is_traceback(sighting):
             tracebacks.append((_first_row(sighting), sighting.last.row))
         elif (

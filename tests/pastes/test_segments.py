@@ -112,6 +112,8 @@ def test_prose_stays_prose(prose):
         "[train.py:12](https://example.org/train.py#L12) is the line.",
         "[trainer:12](https://example.org)",
         "[10:32](https://example.org/talk?t=632)",
+        "- [CUDA error: out of memory](https://example.org/7)",
+        "2. [RuntimeError: shapes differ](https://example.org/7)",
         "[ERROR](https://example.org/log)",
         "[2025-01-31 10:00:00](https://example.org/runs/7)",
     ],
