@@ -53,16 +53,17 @@ class Scene:
     def post(self, route, role="admin", **fields):
         return self._send("POST", route, role, json=fields)
 
+    def edit_answer(self):
+        self._send("PATCH", f"answers/{self.answer_id}/", "helper", json={"body": "Change its size."})
+
     def _send(self, method, route, role, **options):
         reply = self.sessions[role].request(method, f"{self.forum.url}/api/v1/{route}", **options)
         assert reply.ok, f"{method} {route}: {reply.text}"
         return reply.json() if reply.content else None
 
     def ask(self):
-        number = next(numbers)
-        return self.post(
-            "questions/", "member", title=f"Run {number} fails", body=f"Run {number}:\n\n{texts.SHAPE_ERROR}"
-        )
+        title = f"Nightly run {next(numbers)} fails"
+        return self.post("questions/", "member", title=title, body=f"{title}:\n\n{texts.SHAPE_ERROR}")
 
     def new_tag(self):
         name = f"topic{next(numbers)}"
@@ -127,7 +128,7 @@ class Scene:
 
     @cached_property
     def taught_id(self):
-        return self.post(f"answers/{self.accepted_id}/teach/", phrase=f"Run {self.number} fails")["id"]
+        return self.post(f"answers/{self.accepted_id}/teach/", phrase=self.question["title"])["id"]
 
     @cached_property
     def event_id(self):
@@ -145,7 +146,7 @@ class Scene:
 
     @cached_property
     def webhook_id(self):
-        return self.post("webhooks/", url=self.receiver, events=["question.flagged"])["id"]
+        return self.post("webhooks/", url=self.receiver, events=["post.flagged"])["id"]
 
     @cached_property
     def delivery_id(self):

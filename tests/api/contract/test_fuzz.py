@@ -10,13 +10,15 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
+from schemathesis.core.control import SkipTest
 from schemathesis.core.failures import FailureGroup
 from schemathesis.specs.openapi import checks
 
 from tests.api.contract.scene import Scene, sign_in
-from tests.api.contract.schemas import closed
+from tests.api.contract.schemas import closed, operations_of
 from tests.forums import Forum
 from tests.images import saved
+from unstuck.api.schema.document import read_schema
 
 pytestmark = pytest.mark.slow
 
@@ -56,7 +58,6 @@ FIELDS = {
     "tags_synonyms": lambda s: {"name": f"synonym{s.number}"},
     "posts_purge": lambda s: {"secret": "the layer"},
     "members_role": lambda s: {"role": "moderator"},
-    "webhooks_create": lambda s: {"events": ["question.flagged"]},
 }
 # What must have happened for an operation to have something to do.
 GIVEN = {
@@ -74,6 +75,7 @@ GIVEN = {
     "tags_separate": lambda s: s.post(f"tags/{s.tag_name}/merge/", into=s.other_tag),
     "flags_list": lambda s: s.post(f"posts/{s.post_id}/flags/", "member", kind="spam"),
     "posts_flags_resolve": lambda s: s.post(f"posts/{s.post_id}/flags/", "member", kind="spam"),
+    "posts_history_purge": Scene.edit_answer,
     "posts_restore": lambda s: s.post(f"posts/{s.post_id}/hide/"),
     "members_reinstate": lambda s: s.post(f"members/{s.username}/suspend/", days=1),
     "members_spam_undo": lambda s: s.post(f"members/{s.username}/spam/"),
@@ -81,12 +83,18 @@ GIVEN = {
 }
 
 
-@pytest.fixture
-def closed_port():
-    """Held, and never listening, so that a webhook to it reaches nobody."""
-    with socket.socket() as held:
-        held.bind(("127.0.0.1", 0))
-        yield held.getsockname()[1]
+@pytest.fixture(scope="module")
+def new_scene(installed_programs):
+    # The port is held and never listens, so that a webhook to it reaches nobody.
+    with socket.socket() as closed_port, Forum(UNSTUCK_WEBHOOK_ALLOW="127.0.0.1") as forum:
+        closed_port.bind(("127.0.0.1", 0))
+        sessions = sign_in(forum.start("--demo"))
+        yield lambda: Scene(forum, sessions, f"http://127.0.0.1:{closed_port.getsockname()[1]}/")
+
+
+@pytest.fixture(scope="module")
+def schema(new_scene):
+    return schemathesis.openapi.from_dict(closed(new_scene().get("schema/")))
 
 
 def draw(operation, mode):
@@ -106,7 +114,7 @@ def draw(operation, mode):
 
     try:
         collect()
-    except (Unsatisfiable, schemathesis.core.control.SkipTest):
+    except (Unsatisfiable, SkipTest):
         assert mode == GenerationMode.NEGATIVE  # it takes nothing that could be wrong
     return cases
 
@@ -140,13 +148,16 @@ def sensible(operation, simplest, scene, fields):
 
 def cases_for(operation, scene, dice):
     name = operation.definition.raw["operationId"]
-    GIVEN.get(name, id)(scene)
+    if name in GIVEN:
+        GIVEN[name](scene)
     fields = FIELDS[name](scene) if name in FIELDS else {}
     right, wrong = (draw(operation, mode) for mode in CASES)
     for case in right + wrong:
         if dice.random() < SHARE_REAL:
             case.path_parameters = real_path(case, scene)
     for case in right:
+        if key := case.headers.get("Idempotency-Key"):  # every operation draws the same ones
+            case.headers["Idempotency-Key"] = f"{scene.number}-{key}"[:255]
         if dice.random() < SHARE_REAL / 2:
             fill(case, fields)
     cases = [sensible(operation, right[0], scene, fields), *wrong, *right]
@@ -165,27 +176,26 @@ def make_harmless(case, scene):
         case.body = "no object"
 
 
-def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(installed_programs, closed_port):
-    faults, statuses, never_done = [], Counter(), []
-    with Forum(UNSTUCK_WEBHOOK_ALLOW="127.0.0.1") as forum:
-        sessions = sign_in(forum.start("--demo"))
-        served = sessions["visitor"].get(f"{forum.url}/api/v1/schema/").json()
-        for result in schemathesis.openapi.from_dict(closed(served)).get_all_operations():
-            operation, seen = result.ok(), Counter()
-            scene = Scene(forum, sessions, f"http://127.0.0.1:{closed_port}/")
-            for case in cases_for(operation, scene, random.Random(f"{SEED} {operation.label}")):
-                for role in ROLES:
-                    reply = case.call(base_url=forum.url, session=sessions[role], allow_redirects=False)
-                    seen[reply.status_code] += 1
-                    try:
-                        case.validate_response(reply, checks=CHECKS)
-                    except FailureGroup as failure:
-                        faults.append(f"{operation.label} as {role}: {failure.message}")
-            statuses += seen
-            if min(seen) >= 300:
-                never_done.append(f"{operation.label}: {dict(seen)}")
-        log = forum.output
+@pytest.mark.parametrize("name", operations_of(read_schema()))
+def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(new_scene, schema, name):
+    scene, statuses = new_scene(), Counter()
 
-    print(f"{statuses.total()} requests: {sorted(statuses.items())}")
-    assert not faults, "\n".join([*faults, log])
-    assert not never_done, "These never succeeded, so add to FIELDS or GIVEN:\n" + "\n".join(never_done)
+    for case in cases_for(schema.find_operation_by_id(name), scene, random.Random(f"{SEED} {name}")):
+        for role in ROLES:
+            reply = case.call(base_url=scene.forum.url, session=scene.sessions[role], allow_redirects=False)
+            case.validate_response(reply, checks=CHECKS)
+            statuses[reply.status_code] += 1
+
+    assert min(statuses) < 300, f"It never succeeded, so add it to FIELDS or GIVEN: {statuses}"
+
+
+def test_the_checks_notice_a_field_that_the_schema_lacks(new_scene):
+    scene = new_scene()
+    lacking = closed(scene.get("schema/"))
+    del lacking["components"]["schemas"]["Me"]["properties"]["role"]
+    case = schemathesis.openapi.from_dict(lacking).find_operation_by_id("me_get").Case()
+
+    reply = case.call(base_url=scene.forum.url, session=scene.sessions["member"])
+
+    with pytest.raises(FailureGroup):
+        case.validate_response(reply, checks=CHECKS)

@@ -3,7 +3,6 @@
 triage:
   request:
     body: 'RuntimeError: mat1 and mat2 shapes cannot be multiplied (32x512 and 256x10)'
-    limit: 1
   reply:
     status: done
     error: &error
@@ -226,7 +225,7 @@ questions_comments_create:
     id: 39
     url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/#post-39
     question: 15
-    parent: 38
+    parent_id: 38
 
 questions_answers_create:
   parameters:
@@ -339,7 +338,7 @@ answers_comments_create:
     id: 41
     url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/#post-41
     question: 15
-    parent: 40
+    parent_id: 40
 
 questions_tags:
   parameters:
@@ -428,7 +427,7 @@ questions_list:
     solved: true
     limit: 1
   reply:
-    next: https://forum.example.org/api/v1/questions/?cursor=15&limit=1&solved=True&tag=shapes
+    next: https://forum.example.org/api/v1/questions/?cursor=15&limit=1&solved=true&tag=shapes
     results:
     - id: 15
       url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/
@@ -452,7 +451,7 @@ search_list:
     solved: true
     limit: 1
   reply:
-    next: https://forum.example.org/api/v1/search/?cursor=1&limit=1&q=shapes+cannot+be+multiplied&solved=True
+    next: https://forum.example.org/api/v1/search/?cursor=1&limit=1&q=shapes+cannot+be+multiplied&solved=true
     total: 2
     results:
     - thread:
@@ -512,7 +511,7 @@ notifications_list:
     unread: true
     limit: 1
   reply:
-    next: https://forum.example.org/api/v1/notifications/?cursor=2&limit=1&unread=True
+    next: https://forum.example.org/api/v1/notifications/?cursor=2&limit=1&unread=true
     results:
     - id: 2
       kind: answer

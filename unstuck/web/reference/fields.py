@@ -9,12 +9,7 @@ from unstuck.api.schema.document import read_schema
 Node = dict[str, Any]
 
 FORMATS = {"uri": "URL", "date-time": "time", "date": "date", "binary": "file"}
-LIMITS = {
-    "minimum": "From {:,}.",
-    "maximum": "Up to {:,}.",
-    "maxLength": "Up to {:,} characters.",
-    "maxItems": "Up to {:,}.",
-}
+LIMITS = {"minimum": "From {:,}.", "maxLength": "Up to {:,} characters.", "maxItems": "Up to {:,}."}
 MOST_WORTH_SAYING = 10**9  # a higher limit is only the database's
 
 

@@ -24,7 +24,10 @@ def curl_command(
 
     address = settings.SITE_URL + path.format(**given("path"))
     if query := given("query"):
-        address += f"?{urlencode(query, doseq=True)}"
+        texts = {
+            name: str(value).lower() if isinstance(value, bool) else value for name, value in query.items()
+        }
+        address += f"?{urlencode(texts)}"
     is_implied = method == ("GET" if body is None else "POST")
     lines = [f"curl {'' if is_implied else f'-X {method} '}{shlex.quote(address)}"]
     if needs_token:
