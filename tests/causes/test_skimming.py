@@ -12,10 +12,12 @@ ENTRIES = load_catalogue().entries
 
 def test_skimming_finds_the_words_that_parsing_does_or_else_passes_nothing_over():
     for entry, text in zip(ENTRIES, read_files(CATALOGUE).values(), strict=True):
-        patterns = [each for condition in entry.when for each in condition.patterns.get("message", [None])]
-        parsed = {word for pattern in patterns for word in (pattern.words if pattern else [b""])}
+        parsed = set()
+        for condition in entry.when:
+            words = [word for pattern in condition.patterns.get("message", ()) for word in pattern.words]
+            parsed.update(words or [name.lower().encode() for name in condition.types] or [b""])
 
-        assert skim_words(text) in (parsed, {b""}), entry.id
+        assert skim_words(text) == parsed or b"" in skim_words(text), entry.id
 
 
 @pytest.mark.parametrize("step", [40, pytest.param(1, marks=pytest.mark.slow)])
@@ -32,8 +34,8 @@ def test_most_causes_are_passed_over():
 @pytest.mark.parametrize(
     "tables",
     [
-        "[[when]]\ntypes = 'KeyError'",
-        "[[when]]\ntypes = 'KeyError'\n\n[[unless]]\nmessage = 'shape'",
+        "[[when]]\ntypes = 'KeyError'\nmessage='shape'",
+        "[[when]]\ntext = 'KeyError'\n\n[[unless]]\nmessage = 'shape'",
         "[[when]]\nmessage = 'shape'\n\n[[ when ]]\nmessage = 'size'",
         "[[when]]\nmessage = [\n  'shape',  # or\n  'size',\n]",
         "[[when]]\nmessage = '''\nshape'''",
@@ -43,7 +45,7 @@ def test_most_causes_are_passed_over():
     ],
 )
 def test_a_cause_that_is_not_plainly_written_is_never_passed_over(tables):
-    assert skim_words(f"+++\ntitle = 'x'\n{tables}\n+++\n") == {b""}
+    assert b"" in skim_words(f"+++\ntitle = 'x'\n{tables}\n+++\n")
 
 
 @pytest.mark.parametrize(

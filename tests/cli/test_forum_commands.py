@@ -12,7 +12,8 @@ from tests import texts
 from tests.cli.listener import MATCH, Listener
 from tests.cli.terminals import Terminal
 from tests.forums import UNSTUCK, Forum, free_port
-from unstuck.cli.credentials import login_path
+from unstuck.cli.credentials import clean_url, login_path
+from unstuck.home import SetupError
 
 
 def test_login_checks_and_stores_the_token_privately_and_logout_forgets_it(call, listener):
@@ -192,3 +193,20 @@ def test_a_failure_is_asked_solved_and_found_again_on_a_real_forum(call, install
         assert "Answer: It is called cv2." in fail()
         assert first in call("search", "cv3", "--solved", "--type", "ModuleNotFoundError")[1]
         assert "Nothing found" in call("search", "cv3", "--open")[2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "url"),
+    [
+        ("localhost:8000/", "http://localhost:8000"),
+        ("localhost.example.org", "https://localhost.example.org"),
+        ("HTTPS://Forum.example.org/ml/api/v1/", "https://forum.example.org/ml"),
+    ],
+)
+def test_an_address_is_https_unless_it_says_otherwise_or_is_this_machine(typed, url):
+    assert clean_url(typed) == url
+
+
+def test_a_token_is_not_taken_for_an_address():
+    with pytest.raises(SetupError, match="looks like"):
+        clean_url("unstuck_0a1b2c3d_" + "Zq7px9Lw" * 5)

@@ -1,7 +1,7 @@
 """Parses only the causes that a post's error could match, for commands that must start at once.
 
-A cause is passed over only if its `[[when]]` tables are plainly written and each asks for a message whose
-words the error lacks. Any other is parsed, so that skimming can cost time but never a match.
+A cause is passed over only if its `[[when]]` tables are plainly written and each asks for a class or for
+words that the error lacks. Any other is parsed, so that skimming can cost time but never a match.
 """
 
 import json
@@ -18,7 +18,7 @@ from triage.causes.subject import Post, Subject
 # A TOML string on one line:   '''it's'''   'it'   "it's \\d"
 _STRING = r"'''(?:[^'\n]++|'(?!''(?!')))*+'''|'[^'\n]*+'|\"(?:[^\"\\\n]++|\\[\"\\])*+\""
 _WHEN = re.compile(r"\n\[\[when\]\]((?:\n(?!\[).*+)*+)")
-_MESSAGE = re.compile(rf"\nmessage = ({_STRING}|\[(?:\s*+(?:{_STRING}),?)++\s*+\])(?=\n|\Z)")
+_FIELD = re.compile(rf"\n(message|types) = ({_STRING}|\[(?:\s*+(?:{_STRING}),?)++\s*+\])(?=\n|\Z)")
 _HEADING = re.compile(r"\[\[\W*when")
 _STRINGS = re.compile(_STRING)
 
@@ -36,11 +36,19 @@ def skim_catalogue(reading: Reading, folder: Path = CATALOGUE) -> Catalogue:
 def skim_words(text: str) -> set[bytes]:
     """A message that matches the cause holds one of these. Every message holds the empty one."""
     front = text.partition("\n+++\n")[0]
-    messages = [_MESSAGE.search(table) for table in _WHEN.findall(front)]
-    if not messages or not all(messages) or len(messages) != len(_HEADING.findall(front)):
+    tables = _WHEN.findall(front)
+    if not tables or len(tables) != len(_HEADING.findall(front)):
         return {b""}
-    strings = [string for message in messages if message for string in _STRINGS.findall(message[1])]
-    return {word for string in strings for word in needed_words(_unquoted(string))}
+    return {word for table in tables for word in _words_of(table)}
+
+
+def _words_of(table: str) -> list[bytes]:
+    fields = {name: map(_unquoted, _STRINGS.findall(value)) for name, value in _FIELD.findall(table)}
+    if "message" in fields:
+        return [word for source in fields["message"] for word in needed_words(source)]
+    if "types" in fields and "message" not in table:  # a message that is searched starts with its class
+        return [name.encode().lower() for name in fields["types"]]
+    return [b""]
 
 
 def _unquoted(string: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from pastes.secrets import redact
 from unstuck.cli.files import user_folder, write_privately
 from unstuck.home import SetupError
 
@@ -73,11 +74,11 @@ def store_login(login: Login) -> None:
 def clean_url(text: str) -> str:
     text = text.strip()
     if "://" not in text:
-        text = f"{'http' if LOOPBACK.match(text) else 'https'}://{text}"
+        text = f"{'http' if LOOPBACK.fullmatch(re.split('[:/]', text)[0]) else 'https'}://{text}"
     address = re.fullmatch(
         r"(https?://(?:[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)((?:/[\w.~%-]*)*)", text, re.IGNORECASE | re.ASCII
     )
-    if address is None:  # and it is not quoted, since it may be a token or hold a password
+    if address is None or redact(text).kinds:  # not quoted, since it may be a token or hold a password
         raise SetupError("A forum's address looks like https://forum.example.org, with no password or query.")
     return address[1].lower() + address[2].rstrip("/").removesuffix("/api/v1")
 

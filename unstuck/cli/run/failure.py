@@ -100,7 +100,7 @@ def _end_of(error: pastes.Error) -> int:
 def _ending(outcome: Outcome) -> str:
     if outcome.signal is None:
         return f"exited with status {outcome.status}"
-    name = {each.value: each.name for each in signal.Signals}.get(outcome.signal, f"signal {outcome.signal}")
+    name = {int(each): each.name for each in signal.Signals}.get(outcome.signal, f"signal {outcome.signal}")
     ending = f"was ended by {name} (status {outcome.status})"
     if outcome.signal != signal.SIGKILL:
         return ending
