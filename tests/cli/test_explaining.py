@@ -150,3 +150,8 @@ def test_the_error_is_found_after_far_more_output_than_is_remembered():
     done = subprocess.run([*UNSTUCK, "run", "--", "sh", "-c", "cat log; exit 1"], capture_output=True)
 
     assert b"expects 256 features" in done.stderr
+
+
+@pytest.mark.parametrize(("killer", "kind"), [(signal.SIGKILL, None), (signal.SIGSEGV, "RuntimeError")])
+def test_a_traceback_just_before_explains_a_crash_but_not_a_kill(killer, kind):
+    assert failure_of("", texts.SHAPE_ERROR, killer=killer).error.type == kind

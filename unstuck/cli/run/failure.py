@@ -74,7 +74,7 @@ def _read(logs: list[str], status: int) -> tuple[str, pastes.Reading]:
     has_traceback = any(error.frames for error in pastes.errors_in(logs[-1])[0])
     log = logs[-1] if has_traceback else "\n".join(filter(None, logs))
     if words:
-        log = _after_survived_errors(log)
+        log = _after_survived_errors(log, was_killed=status == BY_SIGNAL + signal.SIGKILL)
         if words not in log.rpartition("\n")[2]:
             log = f"{log}\n{words}".lstrip("\n")
 
@@ -86,11 +86,11 @@ def _read(logs: list[str], status: int) -> tuple[str, pastes.Reading]:
     return log, reading
 
 
-def _after_survived_errors(log: str) -> str:
-    """An exception that the command printed and then worked on after is not why it was killed."""
+def _after_survived_errors(log: str, *, was_killed: bool) -> str:
+    """An exception may bring on a crash right after it, but neither a later one nor a kill from outside."""
     errors = pastes.errors_in(log)[0]
     rest = log[max((_end_of(error) for error in errors if error.type), default=0) :]
-    return rest.lstrip("\n") if rest.count("\n") > LINES_OF_DYING else log
+    return rest.lstrip("\n") if was_killed or rest.count("\n") > LINES_OF_DYING else log
 
 
 def _end_of(error: pastes.Error) -> int:
