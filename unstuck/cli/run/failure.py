@@ -18,7 +18,7 @@ from unstuck.cli.run.process import BY_SIGNAL, Outcome
 GIGABYTE = 1024**3
 LINES_READ, LINES_OF_DYING = 2000, 5
 # A shell's words for the deaths that leave no traceback. The catalogue knows them.
-LAST_WORDS = {
+LAST_WORDS: dict[int, str] = {
     signal.SIGKILL: "Killed",
     signal.SIGSEGV: "Segmentation fault",
     signal.SIGBUS: "Bus error",
@@ -100,7 +100,7 @@ def _end_of(error: pastes.Error) -> int:
 def _ending(outcome: Outcome) -> str:
     if outcome.signal is None:
         return f"exited with status {outcome.status}"
-    name = {int(each): each.name for each in signal.Signals}.get(outcome.signal, f"signal {outcome.signal}")
+    name = {each.value: each.name for each in signal.Signals}.get(outcome.signal, f"signal {outcome.signal}")
     ending = f"was ended by {name} (status {outcome.status})"
     if outcome.signal != signal.SIGKILL:
         return ending
