@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("forum", "0014_token_expires_at_token_last_used_at_token_name_and_more"),
+        ("forum", "0002_search_and_moderation"),
     ]
 
     operations = [
