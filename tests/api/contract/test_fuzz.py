@@ -192,7 +192,9 @@ def test_no_request_gets_a_server_error_or_a_reply_outside_the_schema(new_scene,
 def test_the_checks_notice_a_field_that_the_schema_lacks(new_scene):
     scene = new_scene()
     lacking = closed(scene.get("schema/"))
-    del lacking["components"]["schemas"]["Me"]["properties"]["role"]
+    me = lacking["components"]["schemas"]["Me"]
+    del me["properties"]["role"]
+    me["required"].remove("role")
     case = schemathesis.openapi.from_dict(lacking).find_operation_by_id("me_get").Case()
 
     reply = case.call(base_url=scene.forum.url, session=scene.sessions["member"])

@@ -63,5 +63,7 @@ def failure_replies() -> dict[str, Any]:
     for status, meaning in MEANINGS.items():
         body = {"schema": {"$ref": "#/components/schemas/Failure"}, "example": error_body(status, meaning)}
         replies[str(status)] = {"description": meaning, "content": {"application/json": body}}
+    missing = error_body(400, "title: This field is required.", {"title": ["This field is required."]})
+    replies["400"]["content"]["application/json"]["example"] = missing
     replies["429"]["headers"] = replies["503"]["headers"] = {"Retry-After": RETRY_AFTER}
     return replies
