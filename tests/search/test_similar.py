@@ -266,3 +266,11 @@ def test_another_undefined_name_in_an_unrelated_post_is_only_the_same_kind_of_er
     )[0]
 
     assert (best.strength, best.reasons) == ("medium", ["Same kind of error"])
+
+
+def test_an_entry_from_an_older_index_serves_until_it_is_made_again(ask, work):
+    question, other = ask(), ask()
+    work()
+    IndexEntry.objects.update(error_keys=[], vector=None, embedded_with="", length=0, is_compared=False)
+
+    assert on_the_page_of(question) == [other]

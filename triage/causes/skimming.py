@@ -16,9 +16,9 @@ from triage.causes.patterns import needed_words
 from triage.causes.subject import Post, Subject
 
 # A TOML string on one line:   '''it's'''   'it'   "it's \\d"
-_STRING = r"'''(?:[^'\n]++|'(?!''(?!')))*+'''|'[^'\n]*+'|\"(?:[^\"\\\n]++|\\[\"\\])*+\""
-_WHEN = re.compile(r"\n\[\[when\]\]((?:\n(?!\[).*+)*+)")
-_FIELD = re.compile(rf"\n(message|types) = ({_STRING}|\[(?:\s*+(?:{_STRING}),?)++\s*+\])(?=\n|\Z)")
+_STRING = r"'''(?>(?:[^'\n]++|'(?!''(?!')))*)'''|'[^'\n]*+'|\"(?>(?:[^\"\\\n]++|\\[\"\\])*)\""
+_WHEN = re.compile(r"\n\[\[when\]\]((?>(?:\n(?!\[).*+)*))")
+_FIELD = re.compile(rf"\n(message|types) = ({_STRING}|\[(?>(?:\s*+(?:{_STRING}),?)+)\s*+\])(?=\n|\Z)")
 _HEADING = re.compile(r"\[\[\W*when")
 _STRINGS = re.compile(_STRING)
 

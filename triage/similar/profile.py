@@ -30,7 +30,7 @@ class Profile:
 
     @property
     def main_error(self) -> str | None:
-        return self.error_keys[0] if self.fingerprint else None
+        return self.error_keys[0] if self.fingerprint and self.error_keys else None
 
     @cached_property
     def wording_marks(self) -> list[str]:
