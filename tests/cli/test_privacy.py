@@ -76,6 +76,12 @@ def test_ordinary_arguments_stay():
         "{'Authorization': 'Bearer Zq7px9Lw'}",
         "db:\n  password: Zq7px9Lw",
         "os.environ['MY_TOKEN'] = 'Zq7px9Lw'",
+        "INFO connecting user=ada password=Zq7px9Lw port=5432",
+        "Server=db;Password=Zq7px9Lw;Database=runs",
+        "INFO using token: Zq7px9Lw for the hub",
+        "Config(lr=0.1, api_key=Zq7px9Lw)",
+        "  AWS_SECRET_ACCESS_KEY = Zq7px9Lw",
+        "curl -H 'X-Api-Key: Zq7px9Lw' localhost",
     ],
 )
 def test_a_labelled_secret_goes_and_a_second_pass_changes_nothing(text):
@@ -92,6 +98,11 @@ def test_a_labelled_secret_goes_and_a_second_pass_changes_nothing(text):
         "pad_token_id: 128009",
         "    load(name, token=args.token)",
         "    token=token",
+        "    load(name, token=gpt2_token)",
+        "    token = word2vec_tokens[0]",
+        "OSError: log in, or pass token=<your_token>",
+        "INFO seconds to first token=0.234567",
+        "Unexpected key: conv2d_10 in the file",
         "SyntaxError: unexpected token: 'x'",
         "Missing key: 'model.layers.0.weight'",
         "key='encoder.0.weight'",
@@ -101,6 +112,17 @@ def test_a_labelled_secret_goes_and_a_second_pass_changes_nothing(text):
 )
 def test_errors_and_code_that_only_speak_of_secrets_stay(text):
     assert Scrubber().scrub(text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("INFO user=ada password=swordfish port=1", "INFO user=ada password=[redacted] port=1"),
+        ("> Cookie: session=Zq7px9Lw; theme=dark", "> Cookie: [redacted]"),
+    ],
+)
+def test_a_logged_password_goes_though_it_is_a_plain_word_and_so_do_cookies(text, shown):
+    assert Scrubber().scrub(text) == shown
 
 
 @pytest.mark.parametrize(

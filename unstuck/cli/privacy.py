@@ -16,9 +16,10 @@ SHORTEST_SECRET = 6  # anything shorter is also in innocent text
 
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
 # Names meet these as lower-case words with spaces between: hf token, pgpassword, secret key base.
-_SECRET_NAME = re.compile(
-    r"(?:token|secret|password|passwd|passphrase|credentials?|(?:api|access|private|account) ?key)\b"
+_SECRET_WORD = (
+    r"(?:token|secret|password|passwd|passphrase|credentials?|(?:api|access|private|account)[ _-]?key)"
 )
+_SECRET_NAME = re.compile(rf"{_SECRET_WORD}\b")
 _MAYBE_SECRET_NAME = re.compile(
     r"\b(?:key|pass|pwd|pat|auth|authorization|cookie|dsn|webhook|sig|signature)\b"
 )
@@ -26,9 +27,12 @@ _HARMLESS_NAME = re.compile(
     r"^pwd$|\b(?:pad|eos|bos|unk|sep|cls|mask|stop|image|per|next) token\b"
     r"|\b(?:file|path|dir|sock|name|type|ids?|index|count|len|length|size|error|exception|warning)$"
 )
-_HARMLESS_VALUE = re.compile(r"(?i:true|false|none|null|yes|no|str|[01]?)|\[redacted.*|\$\{?\w+\}?|[*x.]+")
+_HARMLESS_VALUE = re.compile(
+    r"(?i:true|false|none|null|yes|no|str|[01]?)|\d+\.\d+|\[redacted.*|\$\{?\w+\}?|[*x.]+"
+)
 # What `key` and its like more often name:   labels   encoder.0.LayerNorm.weight   0.52
 _PLAIN_WORDS = re.compile(r".{0,7}|(?:(?:(?:[A-Z]?[a-z]{1,16}+){1,3}+\d{0,2}|\d{1,4})(?:[_./ -]+|$)){1,12}")
+_NAME_IN_A_LINE = rf"(?<![\w-])(?<!expected )(?P<name>(?i:[\w-]{{0,40}}?{_SECRET_WORD}))"
 # Where a text gives a name its value:   "api_key": "x"   DB_PASSWORD=x   ?token=x   --token x   Bearer x
 _LABELLED = tuple(
     re.compile(pattern)
@@ -41,6 +45,12 @@ _LABELLED = tuple(
         r"(?m)^(?P<name>[\w.-]{1,80}+) ?= ?(?P<value>[^\s\"'`(),\[.]+)$",
         r"(?<!\S)--(?P<name>[\w.-]{1,80}+)[= ](?P<value>[^\s\"'`-][^\s\"'`]*)",
         r"(?i)(?P<name>authorization)[\"']?[=:] ?[\"']?(?:bearer|basic|token) (?P<value>[\w.~+/=-]+)",
+        r"(?i)\b(?P<name>cookie): (?P<value>[\w.-]{1,80}+=[^\n\"'`]+)",
+        # user=ada password=x   Server=db;Password=x, but not an argument in code, which follows ( or a comma
+        rf"(?:(?<=[^\s,(] )|(?<=;)){_NAME_IN_A_LINE}=(?P<value>[^\s\"'`;<(][^\s\"'`;]*)",
+        # Anywhere else, only a value with a digit before a letter, unlike most names:   using token: Zq7px9Lw
+        rf"{_NAME_IN_A_LINE}(?:: | ?= ?)(?=[\w+/-]{{0,80}}\d[A-Za-z])"
+        r"(?P<value>[\w+/=-]{8,}+)(?![(\[]|\.\w)",
     )
 )
 _NAME_ENDS = r"(?![\w@-]|\.\w)"
