@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 
@@ -79,3 +80,20 @@ def test_it_loads_neither_django_nor_celery_and_writes_nothing(tmp_path):
 
     assert output.endswith("set()\n")
     assert not (tmp_path / "home").exists()
+
+
+@pytest.mark.parametrize(
+    ("ending", "status", "said"),
+    [
+        ("> /dev/full", 1, "Cannot write the output: No space left on device.\n"),
+        ("--json > /dev/full", 1, "Cannot write the output: No space left on device.\n"),
+        (">&-", 0, ""),
+    ],
+)
+def test_an_output_that_is_full_or_closed_brings_no_traceback(ending, status, said, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    line = f"{shlex.join([*UNSTUCK, 'triage'])} {ending}"
+
+    done = subprocess.run(line, shell=True, input="KeyError: 1", capture_output=True, text=True)
+
+    assert (done.returncode, done.stderr) == (status, said)

@@ -1,8 +1,10 @@
 """The `unstuck` command. A command's module is imported only when it runs, so that each starts fast."""
 
 import gc
+import os
 import sys
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 
 from unstuck.cli.screen import inert
@@ -52,6 +54,7 @@ MISUSED, INTERRUPTED = 2, 130
 
 
 def main() -> int:
+    _open_closed_outputs()
     name, *arguments = sys.argv[1:] or ["--help"]
     if name in ("-h", "--help"):
         print(USAGE, end="")
@@ -75,6 +78,13 @@ def main() -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     return 0
+
+
+def _open_closed_outputs() -> None:
+    """After `>&-` Python has no stream at all. What is written there is dropped, as `print` would do."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w"))  # noqa: SIM115
 
 
 def _load(module: str) -> ModuleType:

@@ -1,5 +1,7 @@
 """`unstuck ask`: a question from files, standard input or an editor."""
 
+import sys
+
 from pastes.files import UnreadableFile, markdown_of, text_of
 from unstuck.cli.credentials import require_login
 from unstuck.cli.drafts import TITLE_MARK, Draft, edit
@@ -8,6 +10,7 @@ from unstuck.cli.logs import as_displayed
 from unstuck.cli.options import add_posting_options, parser_for
 from unstuck.cli.posting import can_ask, offer
 from unstuck.cli.privacy import Scrubber
+from unstuck.cli.screen import Screen
 from unstuck.home import SetupError
 
 DESCRIPTION = """\
@@ -41,7 +44,7 @@ def ask(arguments: list[str]) -> None:
     draft = Draft.of(text, scrubber, title=title, tags=tuple(options.tags))
     if not draft.body:
         raise SetupError("Nothing was posted, since the question is empty.")
-    print(offer(draft, scrubber, yes=options.yes))
+    Screen(sys.stdout).show(offer(draft, scrubber, yes=options.yes))
 
 
 def _read(name: str) -> str:

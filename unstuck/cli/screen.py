@@ -7,6 +7,8 @@ import textwrap
 from contextlib import suppress
 from typing import TextIO
 
+from unstuck.home import SetupError
+
 BOLD, DIM, RED, GREEN, YELLOW, CYAN = "1", "2", "1;31", "32", "33", "36"
 NARROWEST, WIDEST = 20, 100
 
@@ -55,7 +57,12 @@ class Screen:
         """Takes what `paint` and `wrap` made."""
         encoding = self._stream.encoding or "utf-8"
         text = "\n\n".join(sections).encode(encoding, "replace").decode(encoding)
-        print(text, file=self._stream, flush=True)
+        try:
+            print(text, file=self._stream, flush=True)
+        except OSError as error:
+            # Python would try what is left in the buffer again at its exit, and complain.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+            raise SetupError(f"Cannot write the output: {error.strerror}.") from error
 
 
 def tell(text: str, style: str = "") -> None:

@@ -49,10 +49,10 @@ def search(arguments: list[str]) -> None:
     query = {"q": text, "solved": options.solved, "limit": options.limit, **filters}
     reply, threads = call(login, "search/", query, read=lambda reply: (reply, _threads(reply)))
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends it quietly
+    screen = Screen(sys.stdout)
     if options.json:
-        print(json.dumps(reply))
+        screen.show(json.dumps(reply))
     elif threads:
-        screen = Screen(sys.stdout)
         screen.show(*(thread.describe(screen) for thread in threads))
     if not threads:
         raise SetupError("Nothing found. Try fewer words or filters, or post it with `unstuck ask`.")

@@ -41,12 +41,13 @@ def triage(arguments: list[str]) -> None:
 
 
 def _triage_file(name: str, *, as_json: bool, with_name: bool) -> bool:
+    screen = Screen(sys.stdout)
     try:
         safe = redact(read_input(name))
     except UnreadableFile as error:
         tell(f"{name}: {error}")
         if as_json:
-            print(json.dumps({"unreadable": str(error)}))  # keeps one line for each file
+            screen.show(json.dumps({"unreadable": str(error)}))  # keeps one line for each file
         return False
 
     for kind in safe.kinds:
@@ -56,9 +57,8 @@ def _triage_file(name: str, *, as_json: bool, with_name: bool) -> bool:
     except CatalogueError as error:
         raise SetupError(str(error)) from error
     if as_json:
-        print(json.dumps(diagnosis.as_report()))
+        screen.show(json.dumps(diagnosis.as_report()))
         return True
-    screen = Screen(sys.stdout)
     sections = [*describe(diagnosis, screen), *describe_missing(diagnosis.reading, screen)]
     if with_name:
         sections = [screen.paint(f"== {name} ==", BOLD), *sections[:-1], f"{sections[-1]}\n"]

@@ -77,8 +77,6 @@ def _refuse(program: str, error: OSError) -> NoReturn:
 
 def _explain(outcome: Outcome, options: argparse.Namespace) -> None:
     """Nothing that happens here, a fault of our own included, may change the command's exit status."""
-    if sys.stderr is None:
-        return
     with suppress(KeyboardInterrupt, OSError):
         try:
             from unstuck.cli.run.explaining import explain
