@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import termios
+import time
 from pathlib import Path
 from subprocess import PIPE
 
@@ -90,6 +91,27 @@ def test_each_ctrl_c_arrives_once():
 
         assert terminal.finish() == 0
         assert terminal.seen.count("got it") == 1
+
+
+def test_a_quick_second_ctrl_c_is_not_doubled():
+    with Terminal(python(COUNTER.format(name="SIGINT").replace("0.2", "0.5"))) as terminal:
+        terminal.expect("ready")
+        for times in (1, 2):
+            terminal.type("\x03")
+            terminal.expect("got it", times)
+            time.sleep(0.02)
+        terminal.type("\n")
+
+        assert terminal.finish() == 0
+        assert terminal.seen.count("got it") == 2
+
+
+@pytest.mark.parametrize(("ending", "echoes"), [("kill -TERM $$", True), ("true", False)])
+def test_the_terminals_modes_are_restored_only_after_a_death_by_signal_as_a_shell_does(ending, echoes):
+    with Terminal([*RUN, "sh", "-c", f"stty raw -echo; {ending}"]) as terminal:
+        terminal.finish()
+
+        assert bool(termios.tcgetattr(terminal.fd)[3] & termios.ECHO) == echoes
 
 
 def test_ctrl_c_ends_it_as_it_ends_the_command_with_no_diagnosis():

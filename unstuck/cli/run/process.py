@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 
+from unstuck.cli.run.modes import restore_modes, save_modes
 from unstuck.cli.run.relay import Relay
 from unstuck.cli.run.witness import Witness
 
@@ -38,6 +39,7 @@ class Outcome:
 
 def watch(command: list[str]) -> Outcome:
     """Raises OSError if the command cannot be started."""
+    modes = save_modes()
     relay_of = _relays()
     relays = list(dict.fromkeys(relay_of.values()))
     # What is ignored, as under nohup, stays so for the command.
@@ -55,10 +57,12 @@ def watch(command: list[str]) -> Outcome:
         witness.dismiss()
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
+    killer = -child.returncode if child.returncode < 0 else None
+    if killer:
+        restore_modes(modes)
     for relay in relays:
         relay.notice_end()
     outputs = [relay.finish() for relay in relays]
-    killer = -child.returncode if child.returncode < 0 else None
     status = BY_SIGNAL + killer if killer else child.returncode
     errors = [relay.error for relay in relays if relay.error]
     if lost := [error for error in errors if not isinstance(error, BrokenPipeError)]:
@@ -77,7 +81,8 @@ def _relays() -> dict[int, Relay]:
         with suppress(OSError):  # closed for us, and so for the command
             found = os.fstat(output)
             places[output] = (found.st_dev, found.st_ino)
-    by_place = {place: Relay(output) for place, output in {at: fd for fd, at in places.items()}.items()}
+    one_output_at = {place: output for output, place in places.items()}
+    by_place = {place: Relay(output) for place, output in one_output_at.items()}
     return {output: by_place[place] for output, place in places.items()}
 
 

@@ -38,10 +38,9 @@ class Relay:
 
     def resize(self) -> bool:
         """Takes on the real terminal's size, and says whether that was news."""
-        with suppress(OSError, termios.error):
-            if self._is_terminal and (
-                size := termios.tcgetwinsize(self._destination)
-            ) != termios.tcgetwinsize(self._source):
+        with suppress(OSError, termios.error):  # raised for a pipe or a file
+            size = termios.tcgetwinsize(self._destination)
+            if size != termios.tcgetwinsize(self._source):
                 termios.tcsetwinsize(self._source, size)
                 return True
         return False

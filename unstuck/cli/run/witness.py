@@ -19,15 +19,20 @@ PATIENCE = 1  # second
 class Witness:
     def __init__(self) -> None:
         self._cat = _start()
+        self._in_group: set[int] = set()  # signals that the group got, and that nobody has asked about
 
     def saw(self, number: int) -> bool:
         time.sleep(SPREAD)
         cat = self._cat
+        was_known = number in self._in_group
+        self._in_group.discard(number)
         if cat is None or _answers(cat):
-            return False
+            return was_known
         self._cat = _start()
         cat.communicate()
-        return cat.returncode == -number
+        # A second Ctrl-C may have come while there was no cat to die of it.
+        self._in_group |= {-cat.returncode} & signal.sigpending()
+        return was_known or cat.returncode == -number
 
     def dismiss(self) -> None:
         if self._cat:
