@@ -38,7 +38,9 @@ class AnswerEditInput(serializers.Serializer[Any]):
     """What is left out stays as it is."""
 
     body = Text(max_length=limits.BODY, required=False)
-    summary = Text(max_length=limits.EDIT_SUMMARY, required=False, allow_blank=True, help_text="What changed")
+    summary = Text(
+        max_length=limits.EDIT_SUMMARY, required=False, allow_blank=True, help_text="What changed."
+    )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         editable = sorted(self.fields.keys() - {"summary"})
