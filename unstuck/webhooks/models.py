@@ -84,7 +84,9 @@ class Delivery(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["event", "webhook"], name="one_delivery_an_event")]
+        constraints = [
+            models.UniqueConstraint(fields=["event", "webhook", "topic"], name="one_delivery_a_topic")
+        ]
         indexes = [
             models.Index(fields=["webhook", "-id"], name="newest_deliveries"),
             models.Index(

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("forum", "0002_search_and_moderation"),
+        ("forum", "0003_own_choices"),
     ]
 
     operations = [
@@ -165,6 +165,8 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name="delivery",
-            constraint=models.UniqueConstraint(fields=("event", "webhook"), name="one_delivery_an_event"),
+            constraint=models.UniqueConstraint(
+                fields=("event", "webhook", "topic"), name="one_delivery_a_topic"
+            ),
         ),
     ]
