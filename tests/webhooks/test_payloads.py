@@ -103,6 +103,27 @@ def test_what_is_undone_before_it_goes_is_not_sent(hook, receiver, all_happens, 
     assert list(Delivery.objects.values_list("state", flat=True)) == ["withdrawn"] * 2
 
 
+def test_a_merge_that_solves_a_thread_says_so_until_it_is_undone(
+    hook, receiver, ask, solve, moderator, admin, deliver
+):
+    target, first, second = ask(), ask(), ask()
+    solve(first)
+    solve(second)
+    webhook = hook(Topic.SOLVED)
+
+    for duplicate in (ask(), first, second):
+        merge_questions(actor=moderator, duplicate=duplicate, target=target)
+    deliver()
+
+    [data] = [each.json["data"] for each in receiver.received]
+    assert (data["question"]["id"], data["question"]["solved"]) == (target.pk, True)
+    assert data["answer"]["id"] == first.accepted_answer_id
+    unmerge_question(actor=moderator, duplicate=first)
+    resend_delivery(actor=admin, delivery=webhook.deliveries.get())
+    deliver()
+    assert webhook.deliveries.get().state == "withdrawn"
+
+
 def test_purged_text_is_not_in_a_resent_delivery(hook, receiver, ask, work, admin, deliver):
     hook()
     question = ask(title="About plum-orchard", body="KeyError: 'plum-orchard'")

@@ -26,6 +26,7 @@ def heard(webhook):
 
 def test_each_webhook_hears_once_of_just_its_events(hook, ask, solve, work, moderator, outsider, deliver):
     target = ask()
+    solve(target)
     work()
     everything, some = hook(), hook(Topic.SOLVED, Topic.FLAGGED)
     question = ask()
@@ -111,6 +112,17 @@ def test_a_duplicate_counts_as_having_the_tags_of_its_target(hook, ask, moderato
     deliver()
 
     assert heard(webhook) == [Topic.MERGED]
+
+
+def test_a_merge_that_solves_a_thread_is_told_as_both(hook, ask, solve, moderator, deliver):
+    target, duplicate = ask(), ask()
+    solve(duplicate)
+    both, solutions = hook(Topic.SOLVED, Topic.MERGED), hook(Topic.SOLVED)
+
+    merge_questions(actor=moderator, duplicate=duplicate, target=target)
+    deliver()
+
+    assert (heard(both), heard(solutions)) == ([Topic.MERGED, Topic.SOLVED], [Topic.SOLVED])
 
 
 def test_a_chat_hears_only_of_the_first_triage(hook, receiver, ask, asker, work, deliver):

@@ -11,7 +11,7 @@ from forum.tags import tags_of
 from triage.models import Report
 from unstuck.web.feeds.excerpts import absolute, excerpt
 from unstuck.webhooks.models import Delivery, Topic
-from unstuck.webhooks.routing import is_first_triage
+from unstuck.webhooks.routing import answer_lent_by, is_first_triage
 
 EXCERPT_LENGTH = 500
 ANYONE = AnonymousUser()
@@ -41,10 +41,7 @@ def _data(topic: str, event: Event) -> Json | None:
         case Topic.ANSWERED:
             data["answer"] = _answer(post)
         case Topic.SOLVED:
-            solved = access_question(ANYONE, event.details["on"])
-            if solved.accepted_answer_id != post.pk:
-                return None
-            data = {"question": _question(solved), "answer": _answer(post)}
+            return _solution(event, post)
         case Topic.MERGED:
             if post.question.merged_into_id != event.details["into"]:
                 return None
@@ -53,6 +50,18 @@ def _data(topic: str, event: Event) -> Json | None:
             # Not its text, which may be the abuse or the secret; nor the flagger, whom only moderators see.
             data |= {"post": _post(post) | {"kind": post.kind}, "flag": {"kind": event.details["flag"]}}
     return data
+
+
+def _solution(event: Event, post: Post) -> Json | None:
+    """The post is the answer that was accepted, or opens the duplicate that brought one."""
+    if event.kind == Event.Kind.MERGED:
+        question_id, answer_id = post.question.thread_id, answer_lent_by(post.question)
+    else:
+        question_id, answer_id = event.details["on"], post.pk
+    solved = access_question(ANYONE, question_id)
+    if answer_id is None or solved.accepted_answer_id != answer_id:
+        return None
+    return {"question": _question(solved), "answer": _answer(access_post(ANYONE, answer_id))}
 
 
 def _question(question: Question) -> Json:

@@ -48,9 +48,10 @@ def route(event: Event) -> None:
         tagged = [webhook for webhook in tagged if webhook.format != Webhook.Format.SLACK]
     wanted += [(event, webhook) for webhook in tagged if webhook.created_at <= event.created_at]
     deliveries = [
-        Delivery(webhook=webhook, event=each, topic=TOPICS[each.kind])
+        Delivery(webhook=webhook, event=each, topic=topic)
         for each, webhook in wanted
-        if TOPICS.get(each.kind) in webhook.events
+        for topic in _topics_of(each)
+        if topic in webhook.events
     ]
     Delivery.objects.bulk_create(deliveries, ignore_conflicts=True)
 
@@ -58,6 +59,18 @@ def route(event: Event) -> None:
 def is_first_triage(event: Event) -> bool:
     earlier = Event.objects.filter(post=event.post_id, kind=Event.Kind.TRIAGED, pk__lt=event.pk)
     return event.kind == Event.Kind.TRIAGED and not earlier.exists()
+
+
+def answer_lent_by(duplicate: Question) -> int | None:
+    """The thread's accepted answer, if it came with this question."""
+    is_lent = duplicate.merged_into_id and duplicate.thread.accepted_answer_id == duplicate.accepted_answer_id
+    return duplicate.accepted_answer_id if is_lent else None
+
+
+def _topics_of(event: Event) -> list[Topic]:
+    if event.kind == Event.Kind.MERGED and event.question and answer_lent_by(event.question):
+        return [Topic.MERGED, Topic.SOLVED]
+    return [TOPICS[event.kind]] if event.kind in TOPICS else []
 
 
 def _listening() -> QuerySet[Webhook]:
