@@ -7,8 +7,8 @@ from typing import Any
 import urllib3
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
-API = f"{os.environ['UNSTUCK_URL']}/api/v1"
-TOKEN = os.environ["UNSTUCK_TOKEN"]
+API = f"{os.environ['UNSTUCK_FORUM'].rstrip('/')}/api/v1"
+TOKEN = os.environ["UNSTUCK_FORUM_TOKEN"]
 WEBHOOK = Webhook(os.environ["WEBHOOK_SECRET"])
 
 

@@ -78,7 +78,8 @@ def example_bot(forum, port, secret):
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
     token = forum.run("token", "pointer").stdout.strip()
-    given = {"UNSTUCK_URL": forum.url, "UNSTUCK_TOKEN": token, "WEBHOOK_SECRET": secret, "PORT": str(port)}
+    given = {"UNSTUCK_FORUM": f"{forum.url}/", "UNSTUCK_FORUM_TOKEN": token}
+    given |= {"WEBHOOK_SECRET": secret, "PORT": str(port)}
     with subprocess.Popen([sys.executable, CHECKOUT / "examples" / "bot.py"], env=os.environ | given) as bot:
         try:
             eventually(is_listening)
