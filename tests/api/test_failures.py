@@ -56,6 +56,28 @@ def test_every_failure_has_one_shape(client, db, settings, accept, method, route
     assert code_of(reply) == expected
 
 
+@pytest.mark.parametrize("body", ["[]", "null", "3"])
+def test_a_body_that_is_wrong_as_a_whole_blames_no_field(client, db, body):
+    error = client.post("/api/v1/triage/", body, "application/json").json()["error"]
+
+    assert error["fields"] == {}
+    assert error["message"]
+    assert "non_field" not in error["message"]
+
+
+def test_a_refusal_names_the_header_to_send(client, api, asker):
+    def message(reply):
+        return reply.json()["error"]["message"]
+
+    other_scheme = client.get("/api/v1/me/", HTTP_AUTHORIZATION="Token unstuck_x")
+    as_a_form = client.post("/api/v1/triage/", "{}", "application/x-www-form-urlencoded")
+
+    assert "Authorization: Bearer TOKEN" in message(other_scheme)
+    assert other_scheme["WWW-Authenticate"] == "Bearer"
+    assert "Content-Type: application/json" in message(as_a_form)
+    assert "Content-Type: multipart/form-data" in message(api(asker).post("/api/v1/uploads/", {}))
+
+
 @pytest.mark.parametrize(
     ("error", "expected"), [(KeyError, (500, "server_error")), (OperationalError, (503, "unavailable"))]
 )

@@ -107,7 +107,7 @@ def test_nuls_and_lone_surrogates_are_mended(api, asker, work, route):
         ("questions/", {"title": "t", "body": "b", "tags": [{}]}, 400, "tags"),
         ("questions/", {"title": "t", "body": "b", "tags": ["a b\ud800"]}, 400, "tags"),
         ("triage/", {"limit": 51}, 400, "limit"),
-        ("triage/", [], 400, "non_field_errors"),
+        ("triage/", [], 400, None),
         ("triage/", "{broken", 400, None),
         ("triage/", "[" * 100_000, 400, None),
         ("triage/", " " * 17_000_000, 413, None),

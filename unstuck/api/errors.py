@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from rest_framework import exceptions, parsers
 from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
+from rest_framework.settings import api_settings
 
 from forum.pace import TooFast
 from pastes.secrets import make_storable
@@ -50,15 +51,28 @@ def handle_exception(exception: Exception, context: dict[str, Any]) -> Response 
     response = exception_handler(exception, context)
     if response is None:
         return None
-    if isinstance(response.data, list):
+    if advice := _advice(exception, context["view"]):
+        response.data = error_body(response.status_code, advice)
+    elif isinstance(response.data, list):
         response.data = error_body(response.status_code, " ".join(_messages(response.data)))
     elif isinstance(exception, exceptions.ValidationError):
         fields = {name: list(_messages(problems)) for name, problems in response.data.items()}
-        message = " ".join(f"{name}: {' '.join(messages)}" for name, messages in fields.items())
-        response.data = error_body(response.status_code, message, fields)
+        of_the_whole = fields.pop(api_settings.NON_FIELD_ERRORS_KEY, [])
+        of_fields = [f"{name}: {' '.join(messages)}" for name, messages in fields.items()]
+        response.data = error_body(response.status_code, " ".join(of_the_whole + of_fields), fields)
     else:
         response.data = error_body(response.status_code, response.data["detail"])
     return response
+
+
+def _advice(exception: Exception, view: Any) -> str:
+    """For the first mistakes that people make with curl, where DRF does not say what to send instead."""
+    if isinstance(exception, exceptions.NotAuthenticated):
+        return "This needs a token. Send it in the header `Authorization: Bearer TOKEN`."
+    if isinstance(exception, exceptions.UnsupportedMediaType):
+        taken = " or ".join(parser.media_type for parser in view.get_parsers())
+        return f"Send the body with `Content-Type: {taken}`."
+    return ""
 
 
 def _messages(problems: Any) -> Iterator[str]:
