@@ -4,7 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from forum.models import Event
+from forum.actions.accounts import grant_role
+from forum.models import Event, User
 from tests.webhooks.receivers import PATH
 from unstuck.webhooks import actions
 from unstuck.webhooks.models import Webhook
@@ -105,6 +106,16 @@ def test_a_moderator_sees_only_that_one_was_changed(signed_in, api, moderator, a
     assert PAGES not in log
     assert PATH not in log + str(list(Event.objects.values()))
     assert PAGES in signed_in(admin).get("/moderation/log/").text
+
+
+def test_a_former_admin_cannot_have_a_secret_replayed(api, admin, fields):
+    client, key = api(admin, SCOPES), {"Idempotency-Key": "one"}
+    assert "secret" in client.post(API, fields, headers=key).json()
+
+    grant_role(user=admin, role=User.Role.MODERATOR)
+
+    assert client.post(API, fields, headers=key).status_code == 403
+    assert client.post(API, {}).status_code == 403
 
 
 def test_the_log_shows_attempts_for_the_same_queries_however_many(

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 
 from forum.actions.tokens import find_token, note_use
 from forum.models import Token, User
-from forum.permissions import is_moderator, require_standing
+from forum.permissions import is_admin, is_moderator, require_standing
 
 if TYPE_CHECKING:
     from rest_framework.views import APIView  # which imports this module
@@ -54,3 +54,10 @@ class CanModerate(BasePermission):
 
     def has_permission(self, request: Request, view: "APIView") -> bool:
         return is_moderator(request.user)
+
+
+class CanAdminister(BasePermission):
+    message = "This needs an admin's token with the moderate scope."
+
+    def has_permission(self, request: Request, view: "APIView") -> bool:
+        return is_admin(request.user)

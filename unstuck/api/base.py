@@ -7,13 +7,17 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from forum.models import User
-from unstuck.api.authentication import CanModerate
+from unstuck.api.authentication import CanAdminister, CanModerate
 
 Routes = dict[str, type[APIView]]
 
 
 class ModeratorView(APIView):
     permission_classes = [CanModerate]
+
+
+class AdminView(APIView):
+    permission_classes = [CanAdminister]
 
 
 def actor_of(request: Request) -> User:

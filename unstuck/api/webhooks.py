@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forum.tags import clean_tags
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.base import AdminView, Routes, actor_of, validated
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import Text
 from unstuck.webhooks import actions
@@ -68,7 +68,7 @@ class DeliveryQuery(PageQuery):
     state = serializers.ChoiceField(Delivery.State.choices, required=False)
 
 
-class Webhooks(ModeratorView):
+class Webhooks(AdminView):
     @extend_schema(summary="List the webhooks", parameters=[PageQuery], responses=paged(WebhookOutput))
     def get(self, request: Request) -> Response:
         webhooks = access_webhooks(request.user)
@@ -81,7 +81,7 @@ class Webhooks(ModeratorView):
         return Response(WebhookSecretOutput(webhook).data, status.HTTP_201_CREATED)
 
 
-class OneWebhook(ModeratorView):
+class OneWebhook(AdminView):
     @extend_schema(summary="Read a webhook", responses=WebhookOutput)
     def get(self, request: Request, webhook_id: int) -> Response:
         return Response(WebhookOutput(access_webhook(request.user, webhook_id)).data)
@@ -99,21 +99,21 @@ class OneWebhook(ModeratorView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class Pause(ModeratorView):
+class Pause(AdminView):
     @extend_schema(summary="Hold a webhook's deliveries", request=None, responses=WebhookOutput)
     def post(self, request: Request, webhook_id: int) -> Response:
         webhook = access_webhook(request.user, webhook_id)
         return Response(WebhookOutput(actions.pause_webhook(actor=actor_of(request), webhook=webhook)).data)
 
 
-class Resume(ModeratorView):
+class Resume(AdminView):
     @extend_schema(summary="Resume a paused or disabled webhook", request=None, responses=WebhookOutput)
     def post(self, request: Request, webhook_id: int) -> Response:
         webhook = access_webhook(request.user, webhook_id)
         return Response(WebhookOutput(actions.resume_webhook(actor=actor_of(request), webhook=webhook)).data)
 
 
-class Rotate(ModeratorView):
+class Rotate(AdminView):
     @extend_schema(summary="Give a webhook a new secret", request=None, responses=WebhookSecretOutput)
     def post(self, request: Request, webhook_id: int) -> Response:
         webhook = access_webhook(request.user, webhook_id)
@@ -121,7 +121,7 @@ class Rotate(ModeratorView):
         return Response(WebhookSecretOutput(webhook).data)
 
 
-class Ping(ModeratorView):
+class Ping(AdminView):
     @extend_schema(summary="Send a webhook a test", request=None, responses={202: DeliveryOutput})
     def post(self, request: Request, webhook_id: int) -> Response:
         webhook = access_webhook(request.user, webhook_id)
@@ -129,7 +129,7 @@ class Ping(ModeratorView):
         return Response(DeliveryOutput(delivery).data, status.HTTP_202_ACCEPTED)
 
 
-class Deliveries(ModeratorView):
+class Deliveries(AdminView):
     @extend_schema(
         summary="List a webhook's deliveries", parameters=[DeliveryQuery], responses=paged(DeliveryOutput)
     )
@@ -140,7 +140,7 @@ class Deliveries(ModeratorView):
         return page_reply(request, DeliveryOutput, newest_first(deliveries, query))
 
 
-class Resend(ModeratorView):
+class Resend(AdminView):
     @extend_schema(summary="Send a delivery again", request=None, responses={202: DeliveryOutput})
     def post(self, request: Request, delivery_id: int) -> Response:
         delivery = access_delivery(request.user, delivery_id)

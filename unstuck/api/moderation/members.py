@@ -16,7 +16,7 @@ from forum.models import User
 from forum.models.users import FOR_GOOD
 from forum.permissions import can_read_profile, is_moderator
 from forum.reputation import reputations
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.base import AdminView, ModeratorView, Routes, actor_of, validated
 from unstuck.api.paging import Page, PageQuery, newest_first, page_reply, paged
 from unstuck.api.serializers import ActionInput, Text
 
@@ -97,7 +97,7 @@ class Reinstate(ModeratorView):
         return _member(request, username)
 
 
-class Role(ModeratorView):
+class Role(AdminView):
     @extend_schema(summary="Grant a role, as an admin", request=RoleInput, responses=MemberOutput)
     def post(self, request: Request, username: str) -> Response:
         member = access_member(request.user, username)
