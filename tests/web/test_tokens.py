@@ -99,3 +99,14 @@ def test_only_admins_see_other_peoples_bots_tokens(signed_in, asker, moderator, 
     assert signed_in(moderator).get(f"{PAGE}bots/").status_code == 403
     assert signed_in(moderator).get(f"{PAGE}bots/ci-bot/").status_code == 404
     assert "run by the operator" in Document(client.get("/users/janitor/")).words
+
+
+def test_an_admin_is_told_that_their_own_token_could_grant_roles(signed_in, admin, moderator):
+    def says_so(user, page):
+        return "grant roles and manage webhooks" in signed_in(user).get(page).text
+
+    bot = make_bot(owner=admin, username="keeper")
+
+    assert says_so(admin, "/accounts/tokens/")
+    assert not says_so(admin, f"/accounts/tokens/bots/{bot.username}/")
+    assert not says_so(moderator, "/accounts/tokens/")

@@ -8,6 +8,7 @@ from forum import limits
 from forum.actions.tokens import LONGEST_NAME
 from forum.models import Token, User
 from forum.models.users import validate_username
+from forum.permissions import is_admin
 from unstuck.web.forms import Text
 
 SCOPES = {
@@ -33,10 +34,15 @@ class TokenForm(forms.Form):
     )
     nonce = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)  # a reload sends the same one
 
-    def __init__(self, data: QueryDict | None, *, user: User) -> None:
+    def __init__(self, data: QueryDict | None, *, user: User, account: User) -> None:
         super().__init__(data)
+        offered = dict(SCOPES)
+        if not user.is_moderator:
+            del offered[Token.Scope.MODERATE]
+        elif is_admin(account):
+            offered[Token.Scope.MODERATE] += "; grant roles and manage webhooks"
         scopes: Any = self.fields["scopes"]
-        scopes.choices = [each for each in SCOPES.items() if user.is_moderator or each[0] != "moderate"]
+        scopes.choices = list(offered.items())
 
 
 class BotForm(forms.Form):

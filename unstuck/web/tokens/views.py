@@ -38,7 +38,7 @@ def revoke(request: MemberRequest, token_id: int) -> HttpResponse:
 @sensitive_variables()
 def token_page(request: MemberRequest, account: User, template: str, **context: Any) -> HttpResponse:
     """Lists an account's tokens, and takes the form for another."""
-    form = TokenForm(request.POST if request.method == "POST" else None, user=request.user)
+    form = TokenForm(request.POST if request.method == "POST" else None, user=request.user, account=account)
     if form.is_valid():
         given = form.cleaned_data | {"nonce": form.cleaned_data["nonce"].hex}
         try:
@@ -49,7 +49,7 @@ def token_page(request: MemberRequest, account: User, template: str, **context: 
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            form = TokenForm(None, user=request.user)
+            form = TokenForm(None, user=request.user, account=account)
     context |= {
         "account": account,
         "tokens": account.tokens.order_by("-pk"),
