@@ -136,6 +136,18 @@ def clear_the_spammer(page, visitor):
     expect(visitor.get_by_text("Cheap graphics cards")).to_have_count(0)
 
 
+def add_a_webhook_on_a_phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto("/moderation/webhooks/add/")
+    page.get_by_label("Address").fill("http://127.0.0.1/refused")
+    page.get_by_role("button", name="Add the webhook").click()
+
+    expect(page.get_by_role("link", name="Webhooks", exact=True)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="Withdrawn")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Copy").click()
+    expect(page.get_by_role("button", name="Copied", exact=True)).to_be_visible()
+
+
 def test_a_moderators_morning(forum, new_page, sign_up):
     admin, page, spammer, reader = new_page(), new_page(), new_page(), new_page()
     sign_up(admin)
@@ -161,3 +173,4 @@ def test_a_moderators_morning(forum, new_page, sign_up):
     expect(entries).to_contain_text(
         ["as a spammer", "taught", "does not repeat", "unmerged", "merged", "retagged"]
     )
+    add_a_webhook_on_a_phone(admin)
