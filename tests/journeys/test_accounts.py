@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import texts
 from tests.forums import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_printed_link_makes_the_first_admin_once(new_page, forum):

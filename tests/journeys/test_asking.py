@@ -35,7 +35,7 @@ def test_a_visitor_pastes_an_error_and_turns_it_into_a_question(new_page, sign_u
     press(page, "Post question")
 
     expect(page.get_by_role("heading", level=1)).to_contain_text("mat1 and mat2 shapes")
-    expect(page.locator("#thread-tags")).to_have_text("torch")
+    expect(page.locator("#thread-tags .tag")).to_have_text(["torch"])
 
 
 def test_a_member_posts_a_paste_in_one_click(member):
@@ -62,7 +62,7 @@ def test_the_diagnosis_arrives_without_a_reload(member, forum):
     expect(member.locator(".banner")).to_contain_text("train.py:41")
     expect(member.locator(".chip > summary").first).to_have_text("torch 2.3.0")
     expect(member.locator(".cause").first).to_contain_text("Evidence")
-    expect(member.locator("#thread-tags")).to_have_text("torch")
+    expect(member.locator("#thread-tags .tag")).to_have_text(["torch"])
     expect(member.get_by_label("Your answer")).to_have_value("half a thought")
     assert member.evaluate("window.neverReloaded")
 

@@ -1,8 +1,11 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests import texts
+
+pytestmark = pytest.mark.slow
 
 PROMOTE = "User.objects.filter(username='{}').update(role=User.Role.MODERATOR)"
 

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from forum import limits
 from tests import texts
 
+pytestmark = pytest.mark.slow
+
 DROP = """([name, content]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(content)], name));

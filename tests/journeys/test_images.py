@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.images import saved, screenshot
+
+pytestmark = pytest.mark.slow
 
 WIDE = saved(screenshot((1600, 300)))
 SEND = """([type, content]) => {

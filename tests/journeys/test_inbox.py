@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import texts
 from tests.forums import eventually
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_follower_finds_an_answer_in_the_inbox_and_leaves_the_thread(forum, member):

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from tests import texts
 from tests.forums import Forum
 
+pytestmark = pytest.mark.slow
+
 QUOTA_ERROR = """\
 Traceback (most recent call last):
   File "/srv/jobs/{job}.py", line 12, in <module>

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import texts
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_asker_tags_and_retags_by_keyboard_without_a_reload(member):

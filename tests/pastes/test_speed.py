@@ -1,5 +1,6 @@
 """CPU time, which other programs on the machine disturb far less than they do the clock."""
 
+import gc
 import time
 
 import pytest
@@ -11,6 +12,7 @@ BUDGET = 2.0
 
 
 def seconds(work, text):
+    gc.freeze()  # or a collection would spend longer on the other tests' objects than the work takes
     started = time.process_time()
     work(text)
     return time.process_time() - started

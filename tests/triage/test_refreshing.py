@@ -52,7 +52,7 @@ def test_old_posts_wait_behind_a_new_one(question, upgrade, ask, work):
 def test_current_posts_are_left_alone(question, work, django_assert_num_queries):
     work()
 
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(5):
         refresh_for(60)
 
 

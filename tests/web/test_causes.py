@@ -9,6 +9,7 @@ pytestmark = pytest.mark.django_db
 CAUSE = "torch-linear-input-size"
 
 
+@pytest.mark.slow
 def test_every_cause_has_a_page_with_its_own_programs_and_only_a_true_claim_of_proof(client):
     listed = client.get("/causes/").text
     for entry in load_catalogue().entries:

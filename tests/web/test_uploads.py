@@ -89,13 +89,13 @@ def test_without_a_script_a_page_gives_the_line_to_copy(signed_in, asker):
     assert "paste that as text" in page.words
 
 
-def test_a_bot_adds_and_removes_an_image(api, asker, outsider, settings):
+def test_a_bot_adds_and_removes_an_image(api, asker, outsider):
     assert api().post("/api/v1/uploads/", file(), format="multipart").status_code == 401
     assert api(asker).post("/api/v1/uploads/", file(b"text"), format="multipart").status_code == 400
 
     added = api(asker).post("/api/v1/uploads/", file(), format="multipart").json()
 
-    assert added["url"] == f"{settings.SITE_URL}/uploads/{added['name']}"
+    assert added["url"] == f"http://testserver/uploads/{added['name']}"
     assert (added["width"], added["height"]) == (320, 80)
     assert api(outsider).post(f"/api/v1/uploads/{added['name']}/remove/").status_code == 404
     assert api(asker).post("/api/v1/uploads/%00/remove/").status_code == 404

@@ -31,7 +31,11 @@ _HARMLESS_VALUE = re.compile(
     r"(?i:true|false|none|null|yes|no|str|[01]?)|\d+\.\d+|\[redacted.*|\$\{?\w+\}?|[*x.]+"
 )
 # What `key` and its like more often name:   labels   encoder.0.LayerNorm.weight   0.52
-_PLAIN_WORDS = re.compile(r".{0,7}|(?:(?:(?:[A-Z]?[a-z]{1,16}+){1,3}+\d{0,2}|\d{1,4})(?:[_./ -]+|$)){1,12}")
+_PLAIN_WORDS = re.compile(
+    
+)
+    r".{0,7}|(?:(?:(?>(?:[A-Z]?[a-z]{1,16}+){1,3})\d{0,2}|\d{1,4})(?:[_./ -]+|$)){1,12}"
+)
 _NAME_IN_A_LINE = rf"(?<![\w-])(?<!expected )(?P<name>(?i:[\w-]{{0,40}}?{_SECRET_WORD}))"
 # Where a text gives a name its value:   "api_key": "x"   DB_PASSWORD=x   ?token=x   --token x   Bearer x
 _LABELLED = tuple(

@@ -47,7 +47,7 @@ def read_url(url: str) -> Destination:
         raise ValidationError("The host or port of this address is not valid.")
     path = (parts.path or "/") + (f"?{parts.query}" if parts.query else "")
     return Destination(
-        host, port or PORTS[parts.scheme], quote(path, safe="%/?:@!$&'()*+,;=[]"), parts.scheme == "https"
+        host, port or PORTS[parts.scheme], quote(path, safe="%/?:@!$&'*+,;=()[]"), parts.scheme == "https"
     )
 
 
