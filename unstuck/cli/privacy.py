@@ -32,8 +32,6 @@ _HARMLESS_VALUE = re.compile(
 )
 # What `key` and its like more often name:   labels   encoder.0.LayerNorm.weight   0.52
 _PLAIN_WORDS = re.compile(
-    
-)
     r".{0,7}|(?:(?:(?>(?:[A-Z]?[a-z]{1,16}+){1,3})\d{0,2}|\d{1,4})(?:[_./ -]+|$)){1,12}"
 )
 _NAME_IN_A_LINE = rf"(?<![\w-])(?<!expected )(?P<name>(?i:[\w-]{{0,40}}?{_SECRET_WORD}))"
