@@ -124,28 +124,29 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_BEAT_SCHEDULE = {
-    "sweep": {"task": "triage.tasks.sweep", "schedule": 5, "options": {"expires": 30}},
-    "refresh": {"task": "triage.tasks.refresh", "schedule": 5, "options": {"expires": 5}},
-    "count terms": {"task": "triage.tasks.count_terms", "schedule": 60, "options": {"expires": 60}},
-    "fetch model": {"task": "triage.tasks.fetch_model", "schedule": 600, "options": {"expires": 600}},
-    "notify": {"task": "forum.tasks.notify", "schedule": 5, "options": {"expires": 5}},
-    "tell of solutions": {
-        "task": "triage.notices.tell_of_solutions",
-        "schedule": 5,
-        "options": {"expires": 5},
-    },
-    "clear uploads": {"task": "forum.tasks.clear_uploads", "schedule": 3600, "options": {"expires": 3600}},
-    "clear traffic": {"task": "forum.tasks.clear_traffic", "schedule": 600, "options": {"expires": 600}},
-    "place changes": {"task": "forum.tasks.place_changes", "schedule": 600, "options": {"expires": 600}},
-    "clear sessions": {"task": "forum.tasks.clear_sessions", "schedule": 3600, "options": {"expires": 3600}},
-    "deliver": {"task": "unstuck.webhooks.tasks.deliver", "schedule": 5, "options": {"expires": 5}},
-    "clear deliveries": {
-        "task": "unstuck.webhooks.tasks.clear_deliveries",
-        "schedule": 3600,
-        "options": {"expires": 3600},
-    },
+tasks_by_seconds = {
+    5: [
+        "triage.tasks.sweep",
+        "triage.tasks.refresh",
+        "triage.notices.tell_of_solutions",
+        "forum.tasks.notify",
+        "unstuck.webhooks.tasks.deliver",
+    ],
+    60: ["triage.tasks.count_terms"],
+    600: ["triage.tasks.fetch_model", "forum.tasks.clear_traffic", "forum.tasks.place_changes"],
+    3600: [
+        "forum.tasks.clear_uploads",
+        "forum.tasks.clear_sessions",
+        "unstuck.webhooks.tasks.clear_deliveries",
+    ],
 }
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for seconds, tasks in tasks_by_seconds.items()
+    for task in tasks
+}
+# It must not expire behind the very posts that it queued.
+CELERY_BEAT_SCHEDULE["triage.tasks.sweep"]["options"] = {"expires": 30}
 # Networks and host names that webhooks may reach although they are not public.
 WEBHOOK_ALLOW = env.str("UNSTUCK_WEBHOOK_ALLOW", "").replace(",", " ").split()
 

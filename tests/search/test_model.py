@@ -10,7 +10,7 @@ from tests.sandbox import MODEL
 from triage.models import IndexEntry
 from triage.refreshing import refresh_for
 from triage.reports import examine_draft
-from triage.similar.download import fetch_model, model_notice
+from triage.similar.download import fetch_model, fetch_model_once, model_notice
 
 
 @pytest.fixture
@@ -65,17 +65,22 @@ def test_a_model_that_was_turned_off_is_not_missed(settings):
 
 class Refusing(BaseHTTPRequestHandler):
     def do_HEAD(self):
+        self.server.requests += 1
         self.send_error(403)
 
 
-def test_a_failed_download_says_what_to_do(folder, settings, monkeypatch):
+def test_a_failed_download_says_what_to_do_and_delays_no_later_start(folder, settings, monkeypatch):
     settings.MODEL_IS_DOWNLOADED = True
     with ThreadingHTTPServer(("127.0.0.1", 0), Refusing) as hub:
+        hub.requests = 0
         threading.Thread(target=hub.serve_forever).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.server_port}")
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        notice = fetch_model(seconds=60)
+        first, after_first = fetch_model_once(seconds=60), hub.requests
+        second = fetch_model_once(seconds=60)
         hub.shutdown()
 
-    assert "could not be downloaded" in notice
-    assert "UNSTUCK_MODEL" in notice
+    assert "could not be downloaded" in first
+    assert "UNSTUCK_MODEL" in first
+    assert "There is no embedding model" in second
+    assert hub.requests == after_first > 0

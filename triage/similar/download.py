@@ -24,6 +24,12 @@ def fetch_model(*, seconds: float) -> str | None:
     return model_notice()
 
 
+def fetch_model_once(*, seconds: float) -> str | None:
+    """On a closed network a try takes half a minute, so only a forum's first start waits for one."""
+    was_tried = settings.MODEL_FOLDER is not None and settings.MODEL_FOLDER.exists()
+    return model_notice() if was_tried else fetch_model(seconds=seconds)
+
+
 def model_notice() -> str | None:
     if settings.MODEL_FOLDER is None:
         return None  # the admin's own choice
@@ -35,6 +41,7 @@ def model_notice() -> str | None:
 
 
 def download(folder: Path, *, seconds: float) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
     command = [sys.executable, "-P", "-m", __name__, str(folder)]
     quiet = {"HF_HUB_DISABLE_TELEMETRY": "1", "HF_HUB_DISABLE_XET": "1", "HF_HOME": str(folder / ".cache")}
     try:

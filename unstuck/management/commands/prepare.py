@@ -5,7 +5,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import ProgrammingError, connection
 
 from forum.actions.accounts import make_setup_key
-from triage.similar.download import fetch_model
+from triage.similar.download import fetch_model_once
 
 DOWNLOAD_SECONDS = 45
 
@@ -21,7 +21,7 @@ class Command(BaseCommand):
         call_command("migrate", interactive=False, verbosity=0)
         call_command("createcachetable", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
-        if notice := fetch_model(seconds=DOWNLOAD_SECONDS):
+        if notice := fetch_model_once(seconds=DOWNLOAD_SECONDS):
             self.stdout.write(notice)
         if demo:
             call_command("samples", "load", stdout=self.stdout)
