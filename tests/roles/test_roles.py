@@ -98,6 +98,7 @@ def attempt(action, way, scene, user, client, *, is_allowed, before):
         assert REASON in [entry.event.reason for entry in entries], "is not in the audit log with its reason"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", ["page", "api"])
 def test_each_role_does_what_it_may_and_changes_nothing_otherwise(api, cast, scene, way):
     wrong = []
