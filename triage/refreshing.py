@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 
 from forum.actions.editing import render_again
@@ -15,6 +15,7 @@ from triage.models import IndexEntry, Report
 from triage.similar import index, neighbours
 from triage.similar.embedding import current_model
 
+COURTESY_SECONDS = 1
 BATCH = 1000  # more than fit in one refresh, so that each kind of work ends before the next begins
 
 
@@ -60,6 +61,18 @@ def _refresh_one_by_one() -> Iterator[None]:
     for question_id in neighbours.uncompared()[:BATCH]:
         yield
         neighbours.compare(question_id)
+        if _others_are_at_work():
+            time.sleep(COURTESY_SECONDS)
+
+
+def _others_are_at_work() -> bool:
+    """After an import there is a lot to compare, which would slow each request on a small machine."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            " AND backend_type = 'client backend' AND state_change > clock_timestamp() - interval '0.2 s'"
+        )
+        return bool(cursor.rowcount)
 
 
 def _other_than(field: str, version: str) -> Q:

@@ -1,14 +1,18 @@
+import time
+from contextlib import closing
 from io import StringIO
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
 
 from forum.actions.posting import post_comment
 from forum.models import Event, Post
 from triage import analysis, engine
-from triage.models import Report
+from triage.models import IndexEntry, Report
 from triage.refreshing import refresh_for
 from triage.reports import findings_for
+from triage.similar import neighbours
 
 
 @pytest.fixture
@@ -79,3 +83,33 @@ def test_rebuild_has_everything_redone_comments_included(question, asker, work):
 
     assert Post.objects.get(kind="comment").body_html == "<p><strong>so</strong></p>"
     assert causes() == ["torch-linear-input-size"]
+
+
+def test_comparing_pauses_only_while_others_use_the_database(ask, work, monkeypatch):
+    ask()
+    work()
+    pauses = []
+
+    def compare_again():
+        IndexEntry.objects.update(is_compared=False)
+        connection.cursor().execute("SELECT pg_stat_clear_snapshot()")
+        with monkeypatch.context() as patch:
+            patch.setattr(time, "sleep", pauses.append)
+            refresh_for(60)
+        assert IndexEntry.objects.get().is_compared
+
+    compare_again()
+    assert pauses == []
+
+    with closing(connection.copy()) as other:
+        monkeypatch.setattr(neighbours, "compare", _then(neighbours.compare, other))
+        compare_again()
+    assert pauses == [1]
+
+
+def _then(compare, other):
+    def compare_while_a_request_comes(question_id):
+        compare(question_id)
+        other.cursor().execute("SELECT 1")
+
+    return compare_while_a_request_comes
