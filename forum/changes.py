@@ -14,6 +14,7 @@ from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, TextFi
 from django.db.models.fields.json import KT
 
 from forum.access import visible_posts, visible_questions
+from forum.locks import lock_named
 from forum.models import Event, Post, Visitor
 from forum.permissions import is_moderator
 from forum.waking import wake
@@ -85,7 +86,7 @@ def end_of_feed() -> int:
     """Places the events that have committed. One process does so at a time, so positions appear in order."""
     if Event.objects.filter(position=None).exists():
         with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [CHANNEL])
+            lock_named(CHANNEL)
             cursor.execute(PLACE)
     return Event.objects.aggregate(end=Max("position"))["end"] or 0
 

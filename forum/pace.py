@@ -7,10 +7,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
-from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from forum.locks import lock_named
 from forum.models import Event, User
 from forum.reputation import reputation_of
 
@@ -63,8 +63,7 @@ def check_allowance(user: User, allowance: Allowance, earlier: QuerySet[Any]) ->
     user = user.owner or user  # a bot spends its owner's allowance
     if not settings.RATE_LIMITS or user.kind != User.Kind.PERSON or user.role >= User.Role.MODERATOR:
         return
-    with connection.cursor() as cursor:  # requests that come at once are counted one after another
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [f"pace-{user.pk}"])
+    lock_named(f"pace-{user.pk}")  # requests that come at once are counted one after another
     now = timezone.now()
     recent = earlier.filter(created_at__gt=now - DAY).order_by("-created_at")
     times = list(recent.values_list("created_at", flat=True))

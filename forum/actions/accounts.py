@@ -4,9 +4,10 @@ from datetime import timedelta
 
 from django.core import signing
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 
 from forum.actions.ledger import lock_member, record
+from forum.locks import lock_named
 from forum.models import Event, User
 from forum.permissions import is_admin, require, require_standing
 from pastes.secrets import SecretKind, redact
@@ -96,5 +97,4 @@ def _has_admin() -> bool:
 
 
 def _lock_roles() -> None:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('roles'))")
+    lock_named("roles")

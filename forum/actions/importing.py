@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.contrib.auth.hashers import make_password
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.text import slugify
 
 from forum import signals
@@ -19,19 +19,19 @@ from forum.importers.matching import decided_here
 from forum.importers.naming import tag_names, title_from, unnamed
 from forum.importers.planning import Plan
 from forum.importers.records import Author, Key
+from forum.locks import lock_named
 from forum.markup.blocks import COLOUR_CODES
 from forum.models import Post, Question, Revision, TagLink, User
 from pastes.secrets import redact
 
-IMPORT_LOCK = 0x696D_706F_7274  # "import"
 ROWS_A_STATEMENT = 500
 
 
 @contextmanager
 def taking_turns() -> Iterator[None]:
     """A transaction that no other import overlaps, so that what it finds missing stays missing."""
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(%s)", [IMPORT_LOCK])
+    with transaction.atomic():
+        lock_named("import")
         yield
 
 

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Sequence
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 
 from forum import limits
 from forum.actions.ledger import lock_question, lock_questions, record
+from forum.locks import lock_named
 from forum.models import Event, Question, Revision, Tag, TagLink, User
 from forum.permissions import can_steer, is_moderator, require, require_open
 from forum.synonyms import look_up
 from forum.tags import clean_tags, resolve_tags, tags_of
 
 MOST_AT_ONCE = 100
-NAMES_LOCK = 0x7461_6773  # "tags"
 
 
 @transaction.atomic
@@ -119,6 +119,4 @@ def tags_named(names: Iterable[str]) -> dict[str, Tag]:
 
 def lock_names(*, shared: bool = False) -> None:
     """Those who use tags share this lock. Whoever changes what a name stands for holds it alone."""
-    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(%s)", [NAMES_LOCK])
+    lock_named("tag names", shared=shared)

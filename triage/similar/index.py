@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.db.models.functions import Now
 from pgvector import SparseVector
 
+from forum.locks import lock_named
 from forum.models import Post, Question
 from triage.models import IndexEntry, Resemblance, TermCount
 from triage.similar.embedding import Vector, current_model
@@ -18,7 +19,7 @@ from triage.similar.weights import weigh_thread
 
 VERSION = 2
 RECOUNT_AFTER_CHANGE = 0.05  # in the number of threads
-BULKY = ("terms", "weights", "vector")  # only PostgreSQL reads these
+BULKY = ("terms", "weights", "vector")  # large, and seldom read outside PostgreSQL
 
 
 @dataclass(frozen=True)
@@ -101,8 +102,7 @@ def count_terms() -> None:
 
 def lock_resemblances() -> None:
     """A pair belongs to two threads, so neither's lock covers it. Holders of this one are quick."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_xact_lock(hashtext('resemblances'))")
+    lock_named("resemblances")
 
 
 def _forget_resemblances(question_id: int) -> None:
