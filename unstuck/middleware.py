@@ -2,7 +2,6 @@ from collections.abc import Callable
 from io import BytesIO
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 from gunicorn.http.errors import ParseException
@@ -11,28 +10,8 @@ from unstuck.web.errors import bad_request, too_large
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-CONTENT_SECURITY_POLICY = (
-    "default-src 'self'; img-src 'self' http: https:; "
-    "base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
-)
 MEGABYTE = 1024 * 1024
 MOST_BYTES_DISCARDED = 128 * MEGABYTE
-
-
-def answer_health_checks(get_response: Handler) -> Handler:
-    """Comes first, since a probe's Host header is whatever its network calls this machine."""
-
-    def middleware(request: HttpRequest) -> HttpResponse:
-        if request.path not in ("/healthz", "/healthz/"):
-            return get_response(request)
-        try:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT 1")
-        except (DatabaseError, InterfaceError):
-            return HttpResponse("The database is out of reach.\n", status=503, content_type="text/plain")
-        return HttpResponse("ok\n", content_type="text/plain")
-
-    return middleware
 
 
 class CompressText(GZipMiddleware):
@@ -40,16 +19,6 @@ class CompressText(GZipMiddleware):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         return response if isinstance(response, FileResponse) else super().process_response(request, response)
-
-
-def set_content_security_policy(get_response: Handler) -> Handler:
-    def middleware(request: HttpRequest) -> HttpResponse:
-        response = get_response(request)
-        if not settings.DEBUG:  # Django's debug pages use inline styles and scripts
-            response.headers.setdefault("Content-Security-Policy", CONTENT_SECURITY_POLICY)
-        return response
-
-    return middleware
 
 
 def refuse_oversized_requests(get_response: Handler) -> Handler:

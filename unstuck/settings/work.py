@@ -1,0 +1,41 @@
+"""Celery, and what it does by the clock."""
+
+from urllib.parse import quote, urlsplit
+
+from unstuck.home import SetupError
+from unstuck.settings.sources import env, home
+
+CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"redis+socket://{quote(str(home.redis_socket))}"
+if CELERY_BROKER_URL.startswith("unix://"):
+    CELERY_BROKER_URL = CELERY_BROKER_URL.replace("unix://", "redis+socket://", 1)
+if urlsplit(CELERY_BROKER_URL).scheme not in ("redis", "rediss", "redis+socket"):
+    raise SetupError("REDIS_URL must look like redis://HOST:6379/0.")
+# A task is only a nudge, so sending one gives up at once rather than hold up a request.
+CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_timeout": 0.5, "socket_connect_timeout": 0.5}
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+tasks_by_seconds = {
+    5: [
+        "triage.tasks.sweep",
+        "triage.tasks.refresh",
+        "triage.notices.tell_of_solutions",
+        "forum.tasks.notify",
+        "unstuck.webhooks.tasks.deliver",
+    ],
+    60: ["triage.tasks.count_terms"],
+    600: ["triage.tasks.fetch_model", "forum.tasks.clear_traffic", "forum.tasks.place_changes"],
+    3600: [
+        "forum.tasks.clear_uploads",
+        "forum.tasks.clear_sessions",
+        "unstuck.webhooks.tasks.clear_deliveries",
+    ],
+}
+CELERY_BEAT_SCHEDULE = {
+    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    for seconds, tasks in tasks_by_seconds.items()
+    for task in tasks
+}
+# It must not expire behind the very posts that it queued.
+CELERY_BEAT_SCHEDULE["triage.tasks.sweep"]["options"] = {"expires": 30}

@@ -1,0 +1,1 @@
+"""Who gets in: private mode, invitations, outside providers and second factors."""
