@@ -19,6 +19,7 @@ class Report(models.Model):
     generation = models.PositiveIntegerField(default=1)  # counts requests, so that a late result is dropped
     is_urgent = models.BooleanField(default=True)  # someone is waiting for it, and it is announced
     attempts = models.PositiveSmallIntegerField(default=0)
+    requested_at = models.DateTimeField(db_default=Now())
     due_at = models.DateTimeField(db_default=Now())  # a worker's claim moves it ahead
 
     data = models.JSONField(default=dict)  # a question's last result, kept while a newer one is pending
@@ -35,7 +36,12 @@ class Report(models.Model):
         indexes = [
             models.Index(
                 fields=["is_urgent", "post"], condition=models.Q(status="pending"), name="due_reports"
-            )
+            ),
+            models.Index(
+                fields=["status", "is_urgent", "requested_at"],
+                condition=~models.Q(status="done"),
+                name="unfinished_reports",
+            ),
         ]
 
     def __str__(self) -> str:
