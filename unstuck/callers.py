@@ -1,4 +1,4 @@
-"""Whom a request counts against. A page limits itself with `throttle(caller_of(request), Rate(...))`."""
+"""Whom a request counts against, in every rate limit."""
 
 from ipaddress import IPv6Address, ip_address, ip_network
 
@@ -6,19 +6,17 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
-from forum.models import Token
+from forum.models import User
 
 
 def caller_of(request: HttpRequest) -> str:
-    """A token, a member who is signed in, or else a hash of the address."""
-    if isinstance(token := getattr(request, "auth", None), Token):
-        return f"token {token.pk}"
-    if request.user.is_authenticated:
-        return f"member {request.user.pk}"
-    return f"address {salted_hmac('caller', _network_of(request), algorithm='sha256').hexdigest()[:32]}"
+    """A member, with all their tokens and bots, or else a hash of the address."""
+    if isinstance(request.user, User):
+        return f"member {request.user.principal_id}"
+    return f"address {salted_hmac('caller', address_of(request), algorithm='sha256').hexdigest()[:32]}"
 
 
-def _network_of(request: HttpRequest) -> str:
+def address_of(request: HttpRequest) -> str:
     """Each proxy adds the address that called it, so any further left is the caller's own claim."""
     hops = [*request.headers.get("X-Forwarded-For", "").split(","), request.META.get("REMOTE_ADDR", "")]
     hop = hops[-1 - settings.PROXIES] if len(hops) > settings.PROXIES else hops[-1]
@@ -27,7 +25,7 @@ def _network_of(request: HttpRequest) -> str:
     except ValueError:
         return str(hops[-1])
     if isinstance(address, IPv6Address):  # one machine has a whole /64 to choose from
-        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
+        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False).network_address)
     return str(address)
 
 

@@ -1,17 +1,34 @@
+"""What is done to a request before any view reads it, and to its reply on the way out."""
+
+import re
 from collections.abc import Callable
 from io import BytesIO
+from typing import Any
 
 from django.conf import settings
-from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.core.signals import request_started
+from django.dispatch import receiver
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.middleware.gzip import GZipMiddleware
 from gunicorn.http.errors import ParseException
 
-from unstuck.web.errors import bad_request, too_large
+from unstuck.web.errors import bad_request, too_large, wrong_method
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 MEGABYTE = 1024 * 1024
 MOST_BYTES_DISCARDED = 128 * MEGABYTE
+CODEC_PARAMETER = re.compile(
+    r";\s*(?:charset|[^;,=]*\*)[^;,]*", re.IGNORECASE
+)  # ; charset=zlib, ; x*=zlib''a
+
+
+@receiver(request_started)
+def read_only_utf8(environ: dict[str, Any], **signal: Any) -> None:
+    """Django runs any of Python's codecs that a header names as it makes the request, before middleware."""
+    for name in ("CONTENT_TYPE", "HTTP_ACCEPT"):
+        if name in environ:
+            environ[name] = CODEC_PARAMETER.sub("", environ[name])
 
 
 class CompressText(GZipMiddleware):
@@ -53,6 +70,18 @@ def read_chunked_bodies(get_response: Handler) -> Handler:
         request.META["CONTENT_LENGTH"] = str(len(body))
         request._stream = BytesIO(body)
         return get_response(request)
+
+    return middleware
+
+
+def explain_wrong_methods(get_response: Handler) -> Handler:
+    """Django's own 405 is an empty page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if isinstance(response, HttpResponseNotAllowed):
+            return wrong_method(request, allowed=response["Allow"])
+        return response
 
     return middleware
 

@@ -8,6 +8,7 @@ from html import escape
 import pastes
 from forum.markup.blocks import code_block, environment_block
 from forum.markup.converter import convert
+from forum.markup.images import link_remote_images
 from forum.markup.tracebacks import output_block
 from pastes import Kind, Segment
 
@@ -34,7 +35,7 @@ def render_post(text: str) -> str:
 
     slots = [str(number) for number in range(len(blocks))]
     if converted.prose is not None and SLOT.findall(converted.prose) == slots:
-        return SLOT.sub(lambda slot: blocks[int(slot[1])], converted.prose)
+        return SLOT.sub(lambda slot: blocks[int(slot[1])], link_remote_images(converted.prose))
     remaining = iter(blocks)
     return "".join(
         _as_typed(_content(text, segment)) if segment.kind == Kind.PROSE else next(remaining)
@@ -44,7 +45,7 @@ def render_post(text: str) -> str:
 
 def render_markdown(text: str) -> str:
     """For the project's own writing, in which nothing is an unfenced paste."""
-    return convert(text, marker=_new_marker()).prose or _as_typed(text)
+    return link_remote_images(convert(text, marker=_new_marker()).prose or _as_typed(text))
 
 
 def _with_slots(text: str, segments: Sequence[Segment], marker: str) -> str:

@@ -150,9 +150,29 @@ def test_verdicts_are_tallied_and_a_fix_solves_the_thread(api, question, asker, 
     assert mine == {"cause": CAUSE, "right": 0, "wrong": 1, "verdict": "wrong"}
     assert api().get(f"{url}/verdicts/").json()["results"] == [mine | {"right": 1, "verdict": "none"}]
     assert api().get(f"{url}/").json()["accepted_answer"] == fix["id"]
-    [record] = api(moderator, ["moderate"]).get(f"{API}/causes/-/records/").json()["causes"]
+    [record] = api(moderator, ["moderate"]).get(f"{API}/causes/-/records/").json()["results"]
     assert [record[name] for name in ("id", "threads", "right", "wrong", "fixed")] == [CAUSE, 1, 1, 1, 1]
     assert api(helper).post(f"{url}/causes/other/judge/", {"verdict": "right"}).status_code == 400
+
+
+def test_errors_with_no_cause_are_listed_for_moderators(api, ask, moderator, work):
+    newest = [ask(f"FrobnicationError: the sprocket {n} is out of phase", f"Sprocket {n}") for n in (1, 2)][
+        -1
+    ]
+    work()
+
+    page = api(moderator, ["moderate"]).get(f"{API}/causes/-/unexplained/").json()
+
+    assert [(each["threads"], each["newest"]) for each in page["results"]] == [(2, newest.pk)]
+    assert api().get(f"{API}/causes/-/unexplained/").status_code == 401
+
+
+def test_the_apis_own_address_leads_to_routes_that_exist(api, asker):
+    index = api().get(f"{API}/").json()
+
+    statuses = {api(asker).get(url).status_code for url in [index["reference"], *index["routes"].values()]}
+    assert statuses <= {200, 400, 405}  # triage takes a POST, and search needs words
+    assert api().get(index["routes"]["schema"]).json()["openapi"] == "3.1.0"
 
 
 def test_a_cause_is_read_in_full_until_it_is_retired(api, question, solve, moderator, work):

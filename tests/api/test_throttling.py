@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import F
 
-from forum.models import Bucket
+from forum.models import Bucket, User
 from forum.pace import TooFast
 from forum.tasks import clear_traffic
 from forum.throttling import Rate, throttle
@@ -39,8 +39,19 @@ def test_a_caller_over_the_limit_is_let_in_after_the_time_that_it_is_told(api):
     assert statuses(api(), 2) == [200, 429]
 
 
-def test_each_token_and_each_address_has_its_own_count(api, asker):
-    for client, options in [(api(asker), {}), (api(asker), {}), (api(), {}), (api(), {"REMOTE_ADDR": "::1"})]:
+def test_more_tokens_and_bots_give_a_member_no_more_requests(api, asker):
+    bot = User.objects.create_user("nightly", kind=User.Kind.BOT, owner=asker)
+
+    assert [statuses(api(each), 2) for each in (asker, asker, bot)] == [[200, 200], [200, 429], [429, 429]]
+
+
+def test_each_member_and_each_address_has_its_own_count(api, asker, helper):
+    for client, options in [
+        (api(asker), {}),
+        (api(helper), {}),
+        (api(), {}),
+        (api(), {"REMOTE_ADDR": "::1"}),
+    ]:
         assert statuses(client, 4, **options) == [200, 200, 200, 429]
 
 

@@ -25,7 +25,7 @@ def compact(text):
         ("> I tried:\n> - this", "<blockquote><p>I tried:</p><ul><li>this</li></ul></blockquote>"),
         ("# Title\n#123 is not one", "<h3>Title</h3><p>#123 is not one</p>"),
         ("**bold**, *soft*, ~~gone~~", "<p><strong>bold</strong>, <em>soft</em>, <del>gone</del></p>"),
-        ("![a plot](https://example.org/p.png)", '<p><img alt="a plot" src="https://example.org/p.png"></p>'),
+        ("![a plot](/p.png)", '<p><img alt="a plot" src="/p.png"></p>'),
         (
             "[it](/questions/1/)",
             '<p><a href="/questions/1/" rel="nofollow ugc noopener noreferrer">it</a></p>',
@@ -35,8 +35,8 @@ def compact(text):
             '<details open=""><summary>The log</summary><p>Shown</p></details>',
         ),
         (
-            '<img width="9" src="https://example.org/p.png" />',
-            '<p><img alt="Image" src="https://example.org/p.png"></p>',
+            '<img width="9" src="http://127.0.0.1:8000/p.png" />',
+            '<p><img alt="Image" src="http://127.0.0.1:8000/p.png"></p>',
         ),
         ("Press <kbd>Esc</kbd>", "<p>Press <kbd>Esc</kbd></p>"),
         (

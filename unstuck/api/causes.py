@@ -14,7 +14,8 @@ from triage.choices import all_choices, find_cause
 from triage.records import tallies_by_cause, unexplained_errors
 from triage.showcase import find_showcase
 from triage.teaching.matching import access_taught, worded
-from unstuck.api.base import ModeratorView
+from unstuck.api.base import ModeratorView, validated
+from unstuck.api.paging import PageQuery, in_order, page_reply, paged
 
 
 class CauseRecordOutput(serializers.Serializer[Any]):
@@ -50,11 +51,6 @@ class UnexplainedOutput(serializers.Serializer[Any]):
     newest = serializers.IntegerField(help_text="A question's id.")
 
 
-class CauseRecordsOutput(serializers.Serializer[Any]):
-    causes = CauseRecordOutput(many=True, help_text="Most often found wrong first.")
-    unexplained = UnexplainedOutput(many=True, help_text="The errors that most often get no cause.")
-
-
 class CauseDetail(APIView):
     @extend_schema(summary="Read a cause in full", responses=CauseDetailOutput)
     def get(self, request: Request, cause_id: str) -> Response:
@@ -70,9 +66,26 @@ class CauseDetail(APIView):
 
 
 class CauseRecords(ModeratorView):
-    @extend_schema(summary="Read what readers made of each cause", responses=CauseRecordsOutput)
+    @extend_schema(
+        summary="List what readers made of each cause",
+        parameters=[PageQuery],
+        responses=paged(CauseRecordOutput),
+    )
     def get(self, request: Request) -> Response:
+        """Most often found wrong first."""
+        query = validated(PageQuery(data=request.query_params))
         tallies = tallies_by_cause()
         rows = [asdict(each) | asdict(tallies[each.id]) for each in all_choices() if each.id in tallies]
         rows.sort(key=lambda row: (-row["wrong"], -row["threads"]))
-        return Response(CauseRecordsOutput({"causes": rows, "unexplained": unexplained_errors()}).data)
+        return page_reply(request, CauseRecordOutput, in_order(rows, query))
+
+
+class UnexplainedErrors(ModeratorView):
+    @extend_schema(
+        summary="List the errors that most often get no cause",
+        parameters=[PageQuery],
+        responses=paged(UnexplainedOutput),
+    )
+    def get(self, request: Request) -> Response:
+        query = validated(PageQuery(data=request.query_params))
+        return page_reply(request, UnexplainedOutput, in_order(unexplained_errors(), query))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponseBase
 from rest_framework.exceptions import AuthenticationFailed, NotAcceptable
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
@@ -12,7 +11,7 @@ from forum.throttling import Rate, throttle
 from unstuck.api.idempotency import idempotent
 from unstuck.callers import caller_of
 
-# With a token, and without one.
+# For a member, whose tokens and bots count together, and for an address with no token.
 ORDINARY = Rate("requests", 600), Rate("requests", 120)
 COSTLY = Rate("costly requests", 120), Rate("costly requests", 30)
 # The last part of each route that reads a paste, searches, encodes an image or counts the whole forum.
@@ -21,10 +20,6 @@ COSTLY_ROUTES = {"triage", "search", "preview", "uploads", "dashboard", "groups"
 
 class Conventions(APIView):
     rates = ORDINARY
-
-    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        request.encoding = "utf-8"  # Django would take any of Python's codecs from Content-Type, even zlib
-        return super().dispatch(request, *args, **kwargs)
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
         """`?format=` overrules `Accept`, which many clients set for every request."""

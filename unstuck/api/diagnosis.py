@@ -16,7 +16,7 @@ from triage.records import tallies_on
 from triage.requests import retry_analysis
 from triage.verdicts import VERDICTS, confirm_fix, judge_cause
 from unstuck.api.base import Routes, actor_of, validated
-from unstuck.api.causes import CauseDetail, CauseRecords
+from unstuck.api.causes import CauseDetail, CauseRecords, UnexplainedErrors
 from unstuck.api.paging import PageQuery, in_order, page_reply, paged
 from unstuck.api.serializers import AnswerOutput, Text
 from unstuck.api.threads import answer_data
@@ -131,6 +131,7 @@ def _queued(request: Request) -> Response:
 
 routes: Routes = {
     "causes/-/records/": CauseRecords,
+    "causes/-/unexplained/": UnexplainedErrors,
     "causes/<slug:cause_id>/": CauseDetail,
     "questions/<int:question_id>/verdicts/": Verdicts,
     "questions/<int:question_id>/causes/<slug:cause_id>/judge/": Judging,

@@ -5,6 +5,7 @@ from django.urls import path
 from unstuck.api.conventions import with_conventions
 
 MODULES = (
+    "index",
     *("threads", "posts", "triage", "diagnosis", "search", "tags", "uploads", "me", "inbox", "changes"),
     *("merging", "duplicates", "teaching", "moderation", "dashboard", "webhooks", "schema.views"),
 )
@@ -15,4 +16,6 @@ VIEWS = {
 }
 
 # With or without the last slash: clients turn a redirected POST into a GET.
-urlpatterns = [path(form, view) for route, view in VIEWS.items() for form in (route, route[:-1])]
+urlpatterns = [
+    path(form, view) for route, view in VIEWS.items() for form in dict.fromkeys((route, route[:-1]))
+]

@@ -1,31 +1,66 @@
 """Where the site is, and what guards it."""
 
-from urllib.parse import urlsplit
+import os
+import re
+from urllib.parse import SplitResult
 
 from unstuck import server
 from unstuck.home import SetupError
-from unstuck.settings.sources import env, home
+from unstuck.settings.sources import home, names, split_url, switch
 
-DEBUG = env.bool("UNSTUCK_DEBUG", False)
-SECRET_KEY = env.str("UNSTUCK_SECRET_KEY", "") or home.secret_key()
-SITE_NAME = env.str("UNSTUCK_NAME", "Unstuck")
-SITE_URL = home.address()
+labels = r"[a-z0-9-]+(?:\.[a-z0-9-]+)*"  # forum.example.org, 192.0.2.1
+any_host = rf"{labels}\.?|\[[0-9a-f:.]+\]"  # or [2001:db8::1]
 
-site = urlsplit(SITE_URL)
-if site.scheme not in ("http", "https") or not site.hostname or site.path:
-    raise SetupError(f"UNSTUCK_URL must look like https://forum.example.org, not {SITE_URL!r}.")
-host = f"[{site.hostname}]" if ":" in site.hostname else site.hostname
-ALLOWED_HOSTS = [host, "localhost", "127.0.0.1", "[::1]", *env.list("UNSTUCK_ALLOWED_HOSTS", default=[])]
+
+def read_site(url: str) -> SplitResult:
+    parts = split_url(url, schemes=("http", "https"))
+    if parts is None or not re.fullmatch(f"(?:{any_host})(?::[0-9]+)?", parts.netloc.lower()):
+        raise SetupError(f"UNSTUCK_URL must look like https://forum.example.org, not {url!r}.")
+    return parts
+
+
+def read_hosts(variable: str, pattern: str) -> list[str]:
+    hosts = [name.lower() for name in names(variable)]
+    for name in hosts:
+        if not re.fullmatch(pattern, name):
+            raise SetupError(
+                f"{variable} takes host names such as a.example.org, with no scheme or port, not {name!r}."
+            )
+    return hosts
+
+
+DEBUG = switch("UNSTUCK_DEBUG", default=False)
+SECRET_KEY = os.environ.get("UNSTUCK_SECRET_KEY") or home.secret_key()
+SITE_NAME = os.environ.get("UNSTUCK_NAME", "").strip() or "Unstuck"
+if not SITE_NAME.isprintable():
+    raise SetupError(f"UNSTUCK_NAME must be one line of text, not {SITE_NAME!r}.")
+
+site = read_site(home.address())
+SITE_URL = site.geturl()
+host = re.sub(":[0-9]+$", "", site.netloc)
+ALLOWED_HOSTS = [
+    host,
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
+    *read_hosts("UNSTUCK_ALLOWED_HOSTS", rf"\*|\.?(?:{any_host})"),
+]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "unstuck.web.errors.csrf_failure"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = site.scheme == "https"
 if site.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_SSL_HOST = site.netloc
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-PROXIES = ALLAUTH_TRUSTED_PROXY_COUNT = server.count("UNSTUCK_PROXIES", 0)  # that add to X-Forwarded-For
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS `preload` lets anyone have the domain built into browsers, for years. That is its owner's choice.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+
+PROXIES = server.count("UNSTUCK_PROXIES", 0)  # that add to X-Forwarded-For
 WAITERS = server.waiters()
-RATE_LIMITS = env.str("UNSTUCK_RATE_LIMITS", "on") != "off"
+RATE_LIMITS = switch("UNSTUCK_RATE_LIMITS", default=True)
+IMAGE_HOSTS = read_hosts("UNSTUCK_IMAGE_HOSTS", rf"\*|(?:\*\.)?{labels}")
 # Networks and host names that webhooks may reach although they are not public.
-WEBHOOK_ALLOW = env.str("UNSTUCK_WEBHOOK_ALLOW", "").replace(",", " ").split()
+WEBHOOK_ALLOW = names("UNSTUCK_WEBHOOK_ALLOW")
 
 # The longest post, at 12 bytes for its widest characters, or a notebook with its plots.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024

@@ -11,9 +11,11 @@ from pastes.files import UnreadableFile, markdown_of
 from pastes.secrets import redact
 from unstuck.web.errors import failure
 from unstuck.web.forms import PasteForm
+from unstuck.web.limits import FILES, PREVIEWS, limited
 
 
 @require_POST
+@limited(PREVIEWS)
 def preview(request: HttpRequest) -> HttpResponse:
     form = PasteForm(request.POST)
     if form.has_error("body", "required"):
@@ -29,6 +31,7 @@ def preview(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@limited(FILES)
 def read_file(request: HttpRequest) -> HttpResponse:
     upload = request.FILES.get("file")
     if upload is None:

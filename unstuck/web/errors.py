@@ -1,6 +1,7 @@
 """Failures outside any view's own handling: a page for people, and JSON under /api/."""
 
 import sys
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, PermissionDenied
@@ -30,6 +31,13 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
     return failure(request, 403, "You cannot do that", str(exception) or "Your account is not allowed to.")
 
 
+def too_many_tries(request: HttpRequest) -> HttpResponse:
+    """For allauth's limits, which do not say how long they last. Most last a minute."""
+    return forbidden(
+        request, TooFast("There were too many tries, and nothing was changed.", timedelta(minutes=1))
+    )
+
+
 def as_refusal(response: HttpResponse, refusal: PermissionDenied) -> HttpResponse:
     response.status_code = 403
     if isinstance(refusal, TooFast):
@@ -44,6 +52,17 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return failure(request, 404, "Nothing here", "This address is wrong, or what was here has been deleted.")
+
+
+def wrong_method(request: HttpRequest, *, allowed: str) -> HttpResponse:
+    response = failure(
+        request,
+        405,
+        "That address does not work this way",
+        "Go back, and use the links and buttons on the page.",
+    )
+    response["Allow"] = allowed
+    return response
 
 
 def too_large(request: HttpRequest) -> HttpResponse:
@@ -68,8 +87,14 @@ def failure(request: HttpRequest, status: int, title: str, advice: str) -> HttpR
     if request.path.startswith("/api/") or wants_fragment(request):
         return JsonResponse(error_body(status, f"{title}. {advice}"), status=status)
     # Without the request, the page needs no session and so no database, which may be what failed.
-    visitor = request if status in (403, 404, 410, 429) else None
-    unsaved = redact(request.POST.get("body", "")).text if status in (403, 404, 429, 500, 503) else ""
+    visitor = request if status in (403, 404, 405, 410, 429) else None
+    unsaved = _sent_text(request) if status in (403, 404, 429, 500, 503) else ""
     context = {"title": title, "advice": advice, "status": status, "unsaved": unsaved}
     page = render_to_string("failure.html", context, visitor)
     return HttpResponse(page, status=status)
+
+
+def _sent_text(request: HttpRequest) -> str:
+    """A post with its title, or a search."""
+    fields = (request.POST.get(name) for name in ("title", "body", "q"))
+    return redact("\n\n".join(filter(None, fields))).text

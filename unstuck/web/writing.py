@@ -18,12 +18,16 @@ from forum.actions.posting import ask_question, post_answer, post_comment
 from forum.actions.writing import prepare
 from forum.history import compare
 from forum.models import Post, Question, User
+from forum.pace import TooFast
 from forum.permissions import can_edit, require, require_open
 from forum.tags import tags_of
+from forum.throttling import throttle
 from pastes.secrets import redact
 from triage.titles import suggest_title
+from unstuck.callers import caller_of
 from unstuck.web import drafts, forms
 from unstuck.web.errors import as_refusal
+from unstuck.web.limits import DRAFTS
 from unstuck.web.similar import similar_to_draft
 
 
@@ -56,6 +60,11 @@ class Compose(View):
         form = self.form_class(request.POST)
         if not form.is_valid():
             return self.show(form, status=400)
+        if "preview" in request.POST or not request.user.is_authenticated:  # posting has its own allowance
+            try:
+                throttle(caller_of(request), DRAFTS)
+            except TooFast as refusal:
+                return self.refuse(form, refusal)
         if "preview" in request.POST:
             return self.show(form, preview=prepare(body=form.cleaned_data["body"]).html)
         if not isinstance(request.user, User):
@@ -68,10 +77,13 @@ class Compose(View):
         try:
             response = redirect(self.save(author, form))
         except PermissionDenied as refusal:
-            form.add_error(None, str(refusal))
-            return as_refusal(self.show(form), refusal)
+            return self.refuse(form, refusal)
         drafts.discard(self.request, response, self.draft_key())
         return response
+
+    def refuse(self, form: Form, refusal: PermissionDenied) -> HttpResponse:
+        form.add_error(None, str(refusal))
+        return as_refusal(self.show(form), refusal)
 
     def show(self, form: Form, *, status: int = 200, **extras: Any) -> HttpResponse:
         context = {

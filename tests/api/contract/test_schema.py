@@ -25,7 +25,7 @@ def test_each_route_is_described_once(operations):
     served = [
         method
         for pattern in urls.urlpatterns
-        if str(pattern.pattern).endswith("/") and str(pattern.pattern) != "schema/"
+        if f"/{pattern.pattern}".endswith("/") and str(pattern.pattern) != "schema/"
         for method in ("get", "post", "put", "patch", "delete")
         if hasattr(pattern.callback.view_class, method)
     ]

@@ -22,7 +22,11 @@ GROUPS = (
     Group("Search", ("search",), "Find threads by words, filters or a pasted error."),
     Group("Tags", ("tags",), "Read tags, put them on threads, and look after them."),
     Group("Changes", ("changes",), "Follow all that happens, and resume where you stopped."),
-    Group("You", ("me", "inbox", "following"), "The token's owner, with their notifications and follows."),
+    Group(
+        "You",
+        ("index", "me", "inbox", "following"),
+        "Where to start, and the token's owner with their notifications and follows.",
+    ),
     Group("Duplicates", ("merging", "duplicates"), "Find, merge and unmerge questions that repeat others."),
     Group("Causes", ("teaching", "causes"), "List the known causes, correct a thread's, and teach new ones."),
     Group("Moderation", ("moderation", "dashboard"), "Flags, members, the audit log and the dashboard."),

@@ -60,7 +60,7 @@ class Operation(AutoSchema):
 
     def _name(self, operation: dict[str, Any]) -> str:
         """The path's words and a verb, unless it ends in one: questions_list, answers_accept."""
-        words = [word.replace("-", "_") for word in self._tokenize_path() if word != "-"]
+        words = [word.replace("-", "_") for word in self._tokenize_path() if word != "-"] or ["index"]
         if "201" in operation["responses"] and words[-1].endswith("s"):
             words.append("create")
         elif self.method == "GET" and any(
