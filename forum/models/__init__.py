@@ -1,5 +1,6 @@
 from forum.models.events import Event
 from forum.models.flags import Flag, SpamRemoval
+from forum.models.invitations import Invitation
 from forum.models.notifications import Errand, Follow, Notification, Preference
 from forum.models.posts import Post, Revision, Vote
 from forum.models.questions import Question
@@ -11,7 +12,7 @@ from forum.models.uploads import Upload
 from forum.models.users import User, Visitor
 
 __all__ = [
-    "Bucket", "Errand", "Event", "Flag", "Follow", "Identity", "Notification", "Post", "Preference",
-    "Question", "Receipt", "Revision", "SpamRemoval", "Tag", "TagLink", "TagMerge", "Token", "Upload", "User",
-    "Visitor", "Vote",
+    "Bucket", "Errand", "Event", "Flag", "Follow", "Identity", "Invitation", "Notification", "Post",
+    "Preference", "Question", "Receipt", "Revision", "SpamRemoval", "Tag", "TagLink", "TagMerge", "Token",
+    "Upload", "User", "Visitor", "Vote",
 ]  # fmt: skip

@@ -48,6 +48,13 @@ class Event(models.Model):
         PURGED = "purged"
         IMAGE_REMOVED = "image_removed"
         ACCOUNT_DELETED = "account_deleted"
+        INVITED = "invited"
+        INVITATION_REVOKED = "invitation_revoked"
+        INVITATION_ACCEPTED = "invitation_accepted"
+        DEACTIVATED = "deactivated"
+        REACTIVATED = "reactivated"
+        EMAIL_VERIFIED = "email_verified"  # by the operator
+        MFA_RESET = "mfa_reset"
         IMPORTED = "imported"
         ROLE_GRANTED = "role_granted"
         TOKEN_ISSUED = "token_issued"

@@ -90,6 +90,15 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
     Kind.PURGED: _purged,
     Kind.IMAGE_REMOVED: "removed an image that {user} had uploaded",
     Kind.ACCOUNT_DELETED: "deleted their account, and their posts were {posts}",
+    Kind.INVITED: lambda d: f"{'mailed' if d['mailed'] else 'made'} invitation {{invitation}}",
+    Kind.INVITATION_REVOKED: "revoked invitation {invitation}",
+    Kind.INVITATION_ACCEPTED: lambda d: (
+        f"joined with invitation {{invitation}}, from {'{user}' if 'user' in d else 'the operator'}"
+    ),
+    Kind.DEACTIVATED: "deactivated the account of {user}",
+    Kind.REACTIVATED: "reactivated the account of {user}",
+    Kind.EMAIL_VERIFIED: "vouched for the address of {user}",
+    Kind.MFA_RESET: "removed the second factor of {user}",
     Kind.IMPORTED: lambda d: f"imported {_count(d['threads'], 'new thread')} and updated {{updated}}",
     Kind.ROLE_GRANTED: "gave {user} the role of {role}",
     Kind.TOKEN_ISSUED: "issued {user} a token that can {scopes}",
