@@ -1,6 +1,17 @@
-"""What is logged, and where."""
+"""What is logged and where, and who may read the metrics."""
 
-from unstuck.settings.sources import home
+from unstuck.home import SetupError
+from unstuck.settings.sources import env, home, switch
+
+METRICS_TOKEN = env.str("UNSTUCK_METRICS_TOKEN", "").strip()
+if METRICS_TOKEN and not (len(METRICS_TOKEN) >= 16 and METRICS_TOKEN.isascii()):
+    raise SetupError("UNSTUCK_METRICS_TOKEN must be 16 or more ASCII characters: try `openssl rand -hex 24`.")
+
+level = env.str("UNSTUCK_LOG_LEVEL", "").strip().upper() or "WARNING"
+if level not in ("ERROR", "WARNING", "INFO", "DEBUG"):
+    raise SetupError(f"UNSTUCK_LOG_LEVEL must be error, warning, info or debug, not {level.lower()!r}.")
+# Below that, libraries log whole addresses and tokens.
+library_level = "ERROR" if level == "ERROR" else "WARNING"
 
 LOGGING = {
     "version": 1,
@@ -8,7 +19,7 @@ LOGGING = {
     "formatters": {
         "redacting": {
             "class": "unstuck.logs.RedactingFormatter",
-            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+            "format": "%(asctime)s %(levelname)s %(name)s [%(request_id)s]: %(message)s",
         }
     },
     "handlers": {
@@ -16,13 +27,18 @@ LOGGING = {
         "file": {
             "class": "logging.handlers.WatchedFileHandler",
             "filename": home.logs / "unstuck.log",
+            "encoding": "utf-8",
             "formatter": "redacting",
         },
     },
-    "root": {"handlers": ["terminal", "file"], "level": "WARNING"},
+    "root": {"handlers": ["terminal", "file"], "level": library_level},
     "loggers": {
-        "django": {"handlers": [], "level": "WARNING"},
+        **{package: {"level": level} for package in ("unstuck", "triage", "forum")},
+        "celery": {"level": "INFO" if level == "DEBUG" else library_level},
+        "django": {"handlers": [], "level": library_level},
         "django.request": {"level": "ERROR"},
+        "gunicorn.error": {"handlers": [], "propagate": True},  # it too names the paths that fail
+        "unstuck.access": {"level": "INFO" if switch("UNSTUCK_ACCESS_LOG", default=False) else "WARNING"},
         "unstuck.mail": {"level": "INFO"},
     },
 }

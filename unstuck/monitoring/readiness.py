@@ -1,0 +1,31 @@
+"""What the site needs in order to serve, and what it only works better with."""
+
+from functools import cache
+
+from django.contrib.staticfiles.storage import staticfiles_storage
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+
+from unstuck.celery import app
+
+Migration = tuple[str, str]  # its app and its name
+
+
+@cache
+def known_migrations() -> frozenset[Migration]:
+    return frozenset(MigrationLoader(None).graph.nodes)
+
+
+def applied_migrations() -> set[Migration]:
+    return set(MigrationRecorder(connection).applied_migrations())
+
+
+def has_static_files() -> bool:
+    names = staticfiles_storage.hashed_files.values()  # type: ignore[attr-defined]
+    return bool(names) and all(map(staticfiles_storage.exists, names))
+
+
+def ping_redis() -> None:
+    with app.connection_for_write() as broker:
+        broker.ensure_connection(max_retries=0)
