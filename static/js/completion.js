@@ -6,7 +6,7 @@ const PAUSE = 80;
 
 class TagCompletion extends HTMLElement {
   #input;
-  #list = Object.assign(document.createElement("ul"), { role: "listbox", ariaLabel: "Matching tags", hidden: true });
+  #list = Object.assign(document.createElement("ul"), { className: "popup", role: "listbox", ariaLabel: "Matching tags", hidden: true });
   #timer;
 
   connectedCallback() {

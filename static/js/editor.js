@@ -1,6 +1,6 @@
 // The editor: its draft, live preview, files and images, and length check.
 
-import { addCopyButtons } from "./blocks.js";
+import { setUpBlocks } from "./blocks.js";
 import { forgetDraft, keepDraft } from "./drafts.js";
 import { ask, parse } from "./server.js";
 
@@ -25,6 +25,7 @@ function cancel(form, event) {
   forgetDraft(form.dataset.draft);
   if (form.closest(".post")) {
     event.preventDefault();
+    form.closest(".post").querySelector("[data-comment]").focus();
     form.remove();
   }
 }
@@ -62,13 +63,20 @@ function previewWhileTyping(form) {
   const pane = form.querySelector("[data-preview]");
   let timer;
 
+  const refreshIn = (pause) => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, pause);
+  };
   const refresh = async () => {
     if (pane.hidden) return;
     const text = body.value;
-    const shown = await ask(form.dataset.previewUrl, withToken(form, "body", text)).then(parse, (error) => error.message);
+    const shown = await ask(form.dataset.previewUrl, withToken(form, "body", text)).then(parse, (error) => {
+      if (error.wait) refreshIn(error.wait);
+      return Object.assign(document.createElement("p"), { className: "notice warning", role: "status", textContent: error.message });
+    });
     if (text !== body.value) return; // a newer preview is on its way
     pane.replaceChildren(shown);
-    addCopyButtons(pane);
+    setUpBlocks(pane);
   };
   button.type = "button";
   button.ariaExpanded = String(!pane.hidden);
@@ -78,10 +86,7 @@ function previewWhileTyping(form) {
     await refresh();
     if (!pane.hidden) button.scrollIntoView({ block: "center" });
   });
-  body.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = setTimeout(refresh, PREVIEW_PAUSE);
-  });
+  body.addEventListener("input", () => refreshIn(PREVIEW_PAUSE));
 }
 
 function acceptFiles(form) {

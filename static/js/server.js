@@ -1,6 +1,11 @@
 // Asking the server for a piece of a page.
 
-/** Resolves to the response, or rejects with an Error whose message is fit to show. */
+import { setUpBlocks } from "./blocks.js";
+
+/**
+ * Resolves to the response, or rejects with an Error whose message is fit to show.
+ * If the forum said when to try again, the Error's `wait` has that in milliseconds.
+ */
 export async function ask(url, body) {
   let response;
   try {
@@ -10,7 +15,8 @@ export async function ask(url, body) {
   }
   if (response.ok) return response;
   const failure = await response.json().catch(() => null);
-  throw new Error(failure?.error.message ?? `The forum answered with error ${response.status}.`);
+  const message = failure?.error?.message ?? `The forum answered with error ${response.status}.`;
+  throw Object.assign(new Error(message), { wait: Number(response.headers.get("Retry-After")) * 1000 });
 }
 
 export async function parse(response) {
@@ -25,6 +31,12 @@ export async function swapIn(response) {
   const focused = document.activeElement?.id;
   for (const element of [...fragment.children]) {
     document.getElementById(element.id)?.replaceWith(element);
+    setUpBlocks(element);
   }
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+/** Tells a screen reader of a change that happened away from the focus. */
+export function announce(text) {
+  document.getElementById("announcements").textContent = text;
 }

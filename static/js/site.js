@@ -1,16 +1,17 @@
 // Every page works without these scripts. They save reloads, keep drafts and add buttons.
 
-import { addCopyButtons } from "./blocks.js";
-import { closePopupsOnLeaving, followDiagnosis } from "./diagnosis.js";
+import { setUpBlocks } from "./blocks.js";
+import { followDiagnosis } from "./diagnosis.js";
 import { forgetAllDrafts, forgetFinishedDrafts } from "./drafts.js";
 import { setUpEditor } from "./editor.js";
+import { closePopupsOnLeaving } from "./menus.js";
 import { setUpSearch } from "./search.js";
 import { openCommentsInPlace, sendFormsOnce, swapFormsInPlace } from "./thread.js";
 
 forgetFinishedDrafts();
 document.querySelectorAll("form.editor").forEach(setUpEditor);
 document.querySelector("[data-forget-drafts]")?.addEventListener("submit", forgetAllDrafts);
-addCopyButtons(document);
+setUpBlocks(document);
 openCommentsInPlace();
 swapFormsInPlace();
 sendFormsOnce();

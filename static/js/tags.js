@@ -1,7 +1,7 @@
 // Retagging without leaving the page.
 
 import "./completion.js";
-import { ask, parse } from "./server.js";
+import { announce, ask, parse } from "./server.js";
 
 // The diagnosis replaces the tags and their link when it arrives, so the document listens for them.
 document.addEventListener("click", async (event) => {
@@ -36,6 +36,7 @@ async function save(event) {
     const reply = await parse(response);
     if (reply.getElementById("retag")) return show(reply.getElementById("retag"));
     document.getElementById("thread-tags").replaceWith(reply.getElementById("thread-tags"));
+    announce("The tags are saved.");
     close();
   } catch (error) {
     Object.assign(form.querySelector("[role=alert]"), { textContent: error.message, hidden: false });
