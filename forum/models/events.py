@@ -1,6 +1,9 @@
 from django.db import models
 from django.utils import timezone
 
+# The kinds that members and the forum do all day. The audit log shows every other, a new one included.
+ROUTINE = ["asked", "answered", "commented", "voted", "triaged", "judged", "swept"]
+
 
 class Event(models.Model):
     """Something that happened, written in the transaction that made it happen. Holds no post's text."""
@@ -75,6 +78,7 @@ class Event(models.Model):
         indexes = [
             models.Index(fields=["actor", "kind", "created_at"], name="events_by_actor"),
             models.Index(fields=["kind", "-id"], name="events_by_kind"),
+            models.Index(fields=["-id"], condition=~models.Q(kind__in=ROUTINE), name="notable_events"),
             models.Index(
                 models.F("details__user"),
                 condition=models.Q(details__has_key="user"),

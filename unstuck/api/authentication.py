@@ -1,5 +1,7 @@
 from typing import TYPE_CHECKING
 
+from django.conf import settings
+from django.http import HttpRequest
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed, PermissionDenied
 from rest_framework.permissions import SAFE_METHODS, BasePermission
@@ -13,17 +15,35 @@ if TYPE_CHECKING:
     from rest_framework.views import APIView  # which imports this module
 
 
+def has_token_to_read(request: HttpRequest) -> bool:
+    """For the feeds and images of a private forum, which are outside the API."""
+    try:
+        token = _token_of(request)
+    except AuthenticationFailed:
+        return False
+    return token is not None and Token.Scope.READ in token.scopes
+
+
+def _token_of(request: HttpRequest) -> Token | None:
+    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        return None
+    token = find_token(key.strip())
+    if token is None:
+        raise AuthenticationFailed("This token is not valid.")
+    if token.is_expired:
+        raise AuthenticationFailed(f"This token expired on {token.expires_at:%Y-%m-%d}. Make a new one.")
+    note_use(token)
+    return token
+
+
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, Token] | None:
-        scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        token = find_token(key.strip())
+        token = _token_of(request)
+        if token is None and settings.PRIVATE:
+            raise AuthenticationFailed("This forum is private, so every request needs a token.")
         if token is None:
-            raise AuthenticationFailed("This token is not valid.")
-        if token.is_expired:
-            raise AuthenticationFailed(f"This token expired on {token.expires_at:%Y-%m-%d}. Make a new one.")
-        note_use(token)
+            return None
         if Token.Scope.MODERATE not in token.scopes:
             token.owner.role_ceiling = User.Role.MEMBER
         return token.owner, token

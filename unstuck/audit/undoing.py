@@ -25,6 +25,7 @@ from triage.duplicates.actions import reopen_duplicates
 from triage.models import TaughtCause
 from triage.teaching.actions import retire_cause
 from triage.teaching.matching import find_taught
+from unstuck.signing_in.deactivating import reactivate_member
 
 Kind = Event.Kind
 
@@ -114,6 +115,12 @@ UNDOINGS: dict[str, Undoing] = {
         lambda case: {"member": case.member},
         [Kind.SPAM_RESTORED],
         lambda case: can_discipline(case.reader, case.member),
+    ),
+    Kind.DEACTIVATED: Undoing(
+        reactivate_member,
+        lambda case: {"member": case.member},
+        [Kind.REACTIVATED],
+        lambda case: is_admin(case.reader),
     ),
     Kind.ROLE_GRANTED: Undoing(
         change_role,

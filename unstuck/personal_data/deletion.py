@@ -1,12 +1,13 @@
 from allauth.account.models import EmailAddress
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.db import transaction
 
 from forum.actions.leaving import leave_forum
 from forum.models import User
 from triage.models import Correction
 from triage.teaching.upkeep import erase_causes_from
+from unstuck.signing_in.sessions import end_sessions
 
 
 @transaction.atomic
@@ -19,8 +20,7 @@ def delete_account(*, user: User, erase_posts: bool) -> None:
         erase_causes_from(author=user)
         Correction.objects.filter(question__author=user).delete()
     user.duplicate_suggestions.all().delete()
-    EmailAddress.objects.filter(user=user).delete()
-    # Only a session's signed data says whose it is.
-    sessions = Session.objects.iterator()
-    theirs = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(user.pk)]
-    Session.objects.filter(pk__in=theirs).delete()
+    for model in (EmailAddress, SocialAccount, Authenticator):
+        model.objects.filter(user=user).delete()
+    user.invitations.all().delete()
+    end_sessions(user)

@@ -3,6 +3,8 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.db.models import F, QuerySet
 
 from forum.models import Event, Post, Revision, Token, User
@@ -19,7 +21,7 @@ def profile_of(user: User) -> dict[str, Any]:
 
 def tables_of(user: User) -> dict[str, Rows]:
     """Each by the name of its file."""
-    return _writing(user) | _judging(user) | _hearing(user) | _account(user)
+    return _writing(user) | _judging(user) | _hearing(user) | _account(user) | _signing_in(user)
 
 
 def _writing(user: User) -> dict[str, Rows]:
@@ -64,7 +66,6 @@ def _hearing(user: User) -> dict[str, Rows]:
 
 def _account(user: User) -> dict[str, Rows]:
     return {
-        "email_addresses": EmailAddress.objects.filter(user=user).values("email", "verified", "primary"),
         "bots": user.bots.values("id", "username", "kind", "display_name", "about", "date_joined"),
         "tokens": Token.objects.filter(owner__in=user.household).values(
             "owner", "name", "prefix", "scopes", "created_at", "expires_at", "last_used_at"
@@ -74,4 +75,18 @@ def _account(user: User) -> dict[str, Rows]:
         ),
         "account_history": Event.objects.filter(details__user=user.pk).values("kind", "created_at"),
         "spam_removals": user.spam_removals.values("created_at", "undone_at", "votes"),
+    }
+
+
+def _signing_in(user: User) -> dict[str, Rows]:
+    """No secret is among these, since a download may be left lying about."""
+    return {
+        "email_addresses": EmailAddress.objects.filter(user=user).values("email", "verified", "primary"),
+        "connections": SocialAccount.objects.filter(user=user).values(
+            "provider", "uid", "date_joined", "last_login", profile=F("extra_data")
+        ),
+        "second_factors": Authenticator.objects.filter(user=user).values(
+            "type", "created_at", "last_used_at"
+        ),
+        "invitations": user.invitations.values("email", "note", "created_at", "expires_at"),
     }

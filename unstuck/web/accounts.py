@@ -1,19 +1,14 @@
-"""Profiles and the first admin. Signing up, signing in and passwords are django-allauth's."""
+"""Profiles, addresses and the first admin."""
 
-import logging
-from typing import Any
-
-from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.forms import SignupForm
-from allauth.account.models import EmailAddress
+from allauth.account.utils import complete_signup
 from allauth.decorators import rate_limit
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
 from forum.access import access_member
@@ -22,21 +17,14 @@ from forum.lists import answered_by, asked_by, solved_by
 from forum.models import User
 from forum.permissions import can_read_profile, can_revoke_for
 from forum.reputation import reputation_of
+from unstuck.signing_in.addresses import change_address
+from unstuck.signing_in.admission import SETUP_KEY
+from unstuck.signing_in.signing_up import PasswordSignUpForm
 from unstuck.web.errors import failure
-from unstuck.web.forms import EmailForm, ProfileForm
+from unstuck.web.forms import ProfileForm
 from unstuck.web.lists import listing, page_start
+from unstuck.web.passwords import EmailForm
 from unstuck.web.requests import MemberRequest, warn_of_secrets
-
-logger = logging.getLogger(__name__)
-
-
-class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
-    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        try:
-            super().send_mail(template_prefix, email, context)
-        except OSError:
-            logger.exception("The mail server did not take a mail")
-            messages.error(self.request, "The mail could not be sent. Try again later, or tell the admin.")
 
 
 @require_safe
@@ -73,33 +61,43 @@ def edit_profile(request: MemberRequest) -> HttpResponse:
 
 
 @login_required
+@sensitive_post_parameters("password")
 @rate_limit(action="manage_email")  # type: ignore[untyped-decorator]
 def change_email(request: MemberRequest) -> HttpResponse:
-    """In place of allauth's page, where a new address waits on a mail that may only reach the log."""
-    user = request.user
-    form = EmailForm(request.POST if request.method == "POST" else None, user=user)
+    form = EmailForm(request.POST if request.method == "POST" else None, user=request.user)
     if not form.is_valid():
         return render(request, "change_email.html", {"form": form})
-    with transaction.atomic():
-        EmailAddress.objects.filter(user=user).delete()
-        EmailAddress.objects.create(user=user, email=form.cleaned_data["email"]).set_as_primary()
+    change_address(request, user=request.user, email=form.cleaned_data["email"])
+    if settings.VERIFY_EMAIL:
+        return redirect("account_email_verification_sent")
     messages.success(request, "Your address is changed.")
     return redirect("account_email")
 
 
+@sensitive_post_parameters("password1")
 def setup(request: HttpRequest, key: str) -> HttpResponse:
     """Makes an admin of a new account, or of the one that is signed in."""
     if not is_valid_setup_key(key):
         advice = "It was used or has expired. If there is no admin yet, `unstuck setup` prints a new one."
         return failure(request, 410, "This link no longer works", advice)
-    is_post = request.method == "POST"
-    form = None if request.user.is_authenticated else SignupForm(request.POST if is_post else None)
-    if not is_post or (form and not form.is_valid()):
+    if isinstance(request.user, User):
+        if request.method != "POST":
+            return render(request, "setup.html")
+        _make_admin(request, request.user, key)
+        return redirect("home")
+    request.session[SETUP_KEY] = key  # it serves as an invitation, with a provider too
+    form = PasswordSignUpForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and form.account_already_exists:
+        form.add_error("email", "An account has this address. Sign in, and open this link again.")
+    if not form.is_valid():
         return render(request, "setup.html", {"form": form})
     with transaction.atomic():
-        user = form.save(request) if form else request.user
-        assert isinstance(user, User)
-        make_first_admin(user=user, key=key)
-    login(request, user, settings.AUTHENTICATION_BACKENDS[0])
+        user = form.save(request)
+        _make_admin(request, user, key)
+    response: HttpResponse = complete_signup(request, user, email_verification=None, success_url=None)
+    return response
+
+
+def _make_admin(request: HttpRequest, user: User, key: str) -> None:
+    make_first_admin(user=user, key=key)
     messages.success(request, "You are this forum's admin.")
-    return redirect("home")
