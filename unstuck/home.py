@@ -6,6 +6,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
@@ -58,6 +59,18 @@ class Home:
         return self.path / "uploads"
 
     @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def clients(self) -> Path:
+        return self.path / "clients"
+
+    @property
+    def secret_key_file(self) -> Path:
+        return self.path / "secret-key"
+
+    @property
     def model(self) -> Path:
         return self.path / "model"
 
@@ -87,7 +100,7 @@ class Home:
             ) from error
 
     def secret_key(self) -> str:
-        file = self.path / "secret-key"
+        file = self.secret_key_file
         if not file.exists():
             # Linked into place, so that processes which start together agree on one whole key.
             with tempfile.NamedTemporaryFile("w", dir=self.path) as draft, suppress(FileExistsError):
@@ -107,3 +120,12 @@ class Home:
 
     def remember_address(self, address: str) -> None:
         (self.run / "address").write_text(address)
+
+    def last_backup(self) -> datetime | None:
+        """When one was last made from this home, wherever it was written."""
+        with suppress(FileNotFoundError):
+            return datetime.fromtimestamp((self.path / "last-backup").stat().st_mtime, UTC)
+        return None
+
+    def remember_backup(self) -> None:
+        (self.path / "last-backup").touch()

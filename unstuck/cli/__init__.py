@@ -29,9 +29,12 @@ Run a forum
   setup      print the link that creates the first admin
   token      print a new API token
   rebuild    render and analyse posts again
+  backup     write the database and uploads to one file, while the forum runs
+  restore    bring a forum back from such a file
+  doctor     say what is wrong with the forum, and how to mend it
 
 Run one part, beside your own PostgreSQL and Redis
-  prepare    migrate the database and collect static files
+  prepare    back up if need be, migrate, and collect static files
   web        the web server
   worker     the Celery worker
   scheduler  the Celery scheduler
@@ -46,6 +49,7 @@ COMMANDS = {
     "ask": ("ask", "ask"),
     "login": ("login", "login"),
     "logout": ("login", "logout"),
+    "doctor": ("doctor", "doctor"),
     "web": ("parts", "web"),
     "worker": ("parts", "worker"),
     "scheduler": ("parts", "scheduler"),

@@ -21,6 +21,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 def up(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(prog="unstuck up", description="Start the forum. Ctrl-C stops it.")
     parser.add_argument("--demo", action="store_true", help="load the sample threads")
+    add_backup_option(parser)
     add_listener_options(parser)
     options = parser.parse_args(arguments)
     home, listener = Home.locate(), Listener(options.host, options.port)
@@ -34,7 +35,7 @@ def up(arguments: list[str]) -> None:
             _say("  Running as root. For a forum that others can reach, use an ordinary account.")
         _start_servers(home, supervisor)
         _say("  Preparing the database")
-        notices = _prepare(demo=options.demo)
+        notices = _prepare(demo=options.demo, no_backup=options.no_backup)
         _say("  Starting the web server, worker and scheduler")
         supervisor.start(Service("The worker", [*UNSTUCK, "worker"]))
         supervisor.start(Service("The scheduler", [*UNSTUCK, "scheduler"]))
@@ -45,22 +46,24 @@ def up(arguments: list[str]) -> None:
     _say("Stopped.")
 
 
+def add_backup_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-backup", action="store_true", help="upgrade the database without backing it up")
+
+
 def _start_servers(home: Home, supervisor: Supervisor) -> None:
     servers = [("PostgreSQL", "DATABASE_URL", postgres.start), ("Redis", "REDIS_URL", redis.start)]
     for name, variable, start in servers:
         if os.environ.get(variable):
             _say(f"  Using the {name} in {variable}")
             continue
-        if not programs.are_installed(home.programs):
-            _say("  Downloading PostgreSQL, pgvector and Redis (first start only)")
-            programs.install(home.programs)
+        programs.provide(home, lambda line: _say(f"  {line}"))
         _say(f"  Starting {name}")
         start(home, supervisor)
 
 
-def _prepare(*, demo: bool) -> str:
+def _prepare(*, demo: bool, no_backup: bool) -> str:
     """Django runs apart from the supervisor, which stays small. Returns what the operator should read."""
-    command = [*UNSTUCK, "prepare", *(["--demo"] if demo else [])]
+    command = [*UNSTUCK, "prepare", *(["--demo"] if demo else []), *(["--no-backup"] if no_backup else [])]
     prepared = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     if prepared.returncode:
         raise SetupError("Unstuck did not start.")

@@ -1,12 +1,14 @@
 """Gives a management command the private database, whether or not the forum is running."""
 
 import fcntl
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from unstuck.home import Home
-from unstuck.stack import postgres
+from unstuck.stack import postgres, programs
 from unstuck.stack.supervisor import START_SECONDS, AlreadyRunning, supervise
 
 
@@ -26,6 +28,7 @@ def borrow_database(home: Home, command: str) -> Iterator[None]:
                     raise
                 time.sleep(0.1)
             else:
+                programs.provide(home, partial(print, file=sys.stderr))
                 postgres.start(home, supervisor)
                 stack.callback(fcntl.flock, borrowers, fcntl.LOCK_EX)
         yield

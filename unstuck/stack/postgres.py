@@ -10,6 +10,7 @@ import psutil
 import psycopg
 
 from unstuck.home import Home, SetupError
+from unstuck.stack import programs
 from unstuck.stack.accounts import Account, server_account
 from unstuck.stack.supervisor import Service, Supervisor, is_alive
 
@@ -22,12 +23,16 @@ def start(home: Home, supervisor: Supervisor) -> None:
     account.make_private_folder(home.postgres_sockets)
     if not home.postgres.exists():
         _create_cluster(home, account)
+    _require_same_major(home)
     settings = {
         "listen_addresses": "",
         "port": PORT,
         "unix_socket_directories": f'"{home.postgres_sockets}"',
         "jit": "off",  # compiling costs more than any of the forum's queries
         "log_checkpoints": "off",
+        # A failed statement and its details quote users' text and secrets.
+        "log_min_error_statement": "panic",
+        "log_error_verbosity": "terse",
     }
     options = [f"--{name}={value}" for name, value in settings.items()]
     supervisor.start(
@@ -65,6 +70,16 @@ def _create_cluster(home: Home, account: Account) -> None:
     if initdb.returncode:
         raise SetupError(f"Could not create the database: {' '.join(initdb.stderr.split())}")
     draft.rename(home.postgres)
+
+
+def _require_same_major(home: Home) -> None:
+    """Only the operator's own programs can differ."""
+    needed, found = programs.major_for(home), programs.major_of(home.programs / "bin/postgres")
+    if found and found != needed:
+        raise SetupError(
+            f"{home.postgres} needs PostgreSQL {needed}, but {home.programs} holds {found}. To change the "
+            "major, run `unstuck backup` with the old programs, then `unstuck restore` into an empty home."
+        )
 
 
 def _clear_stale_locks(home: Home) -> None:

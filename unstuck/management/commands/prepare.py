@@ -6,19 +6,26 @@ from django.db import ProgrammingError, connection
 
 from forum.actions.accounts import make_setup_key
 from triage.similar.download import fetch_model_once
+from unstuck.backups.state import upkeep_lock
+from unstuck.cli.up import add_backup_option
 
 DOWNLOAD_SECONDS = 45
 
 
 class Command(BaseCommand):
-    help = "Make the forum ready to serve: migrate, collect static files and fetch the embedding model."
+    help = "Make the forum ready: back up and migrate, collect static files and fetch the embedding model."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="load the sample threads")
+        add_backup_option(parser)
 
-    def handle(self, *, demo: bool, **options: Any) -> None:
+    def handle(self, *, demo: bool, no_backup: bool, **options: Any) -> None:
+        with upkeep_lock():
+            self.prepare(demo=demo, no_backup=no_backup)
+
+    def prepare(self, *, demo: bool, no_backup: bool) -> None:
         require_pgvector()
-        call_command("migrate", interactive=False, verbosity=0)
+        call_command("migrate", no_backup=no_backup, interactive=False, verbosity=0)
         call_command("createcachetable", verbosity=0)
         call_command("collectstatic", interactive=False, verbosity=0)
         if notice := fetch_model_once(seconds=DOWNLOAD_SECONDS):

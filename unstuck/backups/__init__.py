@@ -1,0 +1,1 @@
+"""Backups: making one, restoring one, and taking one before an upgrade."""
