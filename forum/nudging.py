@@ -4,7 +4,7 @@ import logging
 import time
 from typing import Any
 
-from celery import Task
+from celery import Task, current_app, signals
 from django.db import transaction
 from kombu.exceptions import OperationalError
 from redis import RedisError
@@ -12,6 +12,7 @@ from redis import RedisError
 logger = logging.getLogger(__name__)
 
 QUIET_SECONDS = 5
+LONGEST_QUEUE = 1000
 
 
 def nudge(task: "Task[Any, Any]", *arguments: int) -> None:
@@ -35,3 +36,10 @@ class _Sender:
 
 
 _send = _Sender()
+
+
+@signals.after_task_publish.connect
+def trim_queue(*, routing_key: str, **kwargs: Any) -> None:
+    """Keeps Redis small while no worker runs. The oldest tasks go, and the sweep finds their work."""
+    with current_app.pool.acquire(block=True) as broker:
+        broker.default_channel.client.ltrim(routing_key, 0, LONGEST_QUEUE - 1)

@@ -17,7 +17,6 @@ MAIL_SECONDS = 90  # a server can outlast every socket timeout by answering a by
 
 @shared_task
 def notify() -> None:
-    """Also runs every few seconds, to find the events whose nudge was lost and the mail that came due."""
     run_errands(notify, act_on)
     if due_mail().exists():
         nudge(send_mail)

@@ -4,12 +4,14 @@ import multiprocessing
 import os
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import suppress
 
 from django.db import connection
 
 from triage import analysis, backlog_process
 from triage.models import Report
+from triage.refreshing import do_or_put_off
 from triage.similar import index, neighbours
 
 CHUNK = 20
@@ -22,17 +24,20 @@ def size() -> int:
     return Report.objects.filter(status=Report.Status.PENDING, is_urgent=False).count()
 
 
+def failures() -> int:
+    return Report.objects.filter(status=Report.Status.FAILED, is_urgent=False).count()
+
+
 def work_off() -> Iterator[int]:
     """Yields how many posts were done since it last yielded, and ends when all are searchable."""
     left = size()
     while left:
-        due = list(analysis.due_posts(urgent=False))
-        if not due:
-            time.sleep(0.2)  # the worker has the rest in hand
-        for _ in _analyse(due):
-            left, before = size(), left
-            yield max(before - left, 0)
-        left = size()
+        with suppress(BrokenExecutor):  # one of its processes died, and what they had comes due again
+            for _ in _analyse(list(analysis.due_posts(urgent=False))):
+                left, before = size(), left
+                yield max(before - left, 0)
+        if left := size():
+            time.sleep(0.2)  # the worker has the rest in hand, or they wait for another attempt
 
     index.count_terms()
     with connection.cursor() as cursor:
@@ -41,7 +46,7 @@ def work_off() -> Iterator[int]:
     for question_id in neighbours.uncompared():
         if time.monotonic() > deadline:
             break
-        neighbours.compare(question_id)
+        do_or_put_off(neighbours.compare, question_id)
 
 
 def _analyse(post_ids: Sequence[int]) -> Iterator[None]:

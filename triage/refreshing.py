@@ -1,8 +1,10 @@
-"""Work that nobody is waiting on, a little at a time: what an import, an upgrade or a new model left."""
+"""Work in the background, a little at a time: second attempts, and what an import or an upgrade left."""
 
+import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from django.core.cache import cache
 from django.db import connection, transaction
 from django.db.models import Q
 
@@ -15,16 +17,17 @@ from triage.models import IndexEntry, Report
 from triage.similar import index, neighbours
 from triage.similar.embedding import current_model
 
+logger = logging.getLogger(__name__)
+
 COURTESY_SECONDS = 1
+PUT_OFF_SECONDS = 600
 BATCH = 1000  # more than fit in one refresh, so that each kind of work ends before the next begins
 
 
-def refresh_for(seconds: float) -> None:
-    """Stops early for any post that someone is waiting on."""
+def refresh_for(seconds: float) -> bool:
+    """Returns whether work is left. Stops early for any new post."""
     deadline = time.monotonic() + seconds
-    for _ in _refresh_one_by_one():
-        if time.monotonic() > deadline or analysis.due_posts().exists():
-            return
+    return any(time.monotonic() > deadline or analysis.new_posts().exists() for _ in _refresh_one_by_one())
 
 
 def mark_all_outdated() -> int:
@@ -32,9 +35,24 @@ def mark_all_outdated() -> int:
     return Post.objects.update(html_version="")
 
 
+def do_or_put_off(step: Callable[[int], None], row_id: int) -> bool:
+    """A row that the step fails on would otherwise come first each time, and hold up all the rest."""
+    note = f"refreshing:{step.__name__}:{row_id}"
+    if not cache.add(note, True, PUT_OFF_SECONDS):  # put off first, in case it kills this process
+        return False
+    try:
+        step(row_id)
+    except Exception:
+        logger.exception("%s(%s) failed, and will be tried again", step.__name__, row_id)
+        return False
+    cache.delete(note)
+    return True
+
+
 def _refresh_one_by_one() -> Iterator[None]:
     """Pauses before each post. Only the one in hand is ever pending, so the rest keep their reports."""
-    for post_id in analysis.due_posts(urgent=False)[:BATCH]:
+    retries = analysis.due_posts().filter(attempts__gt=0).order_by("due_at")
+    for post_id in [*retries[:BATCH], *analysis.due_posts(urgent=False)[:BATCH]]:
         yield
         analysis.analyse_post(post_id)
 
@@ -50,19 +68,22 @@ def _refresh_one_by_one() -> Iterator[None]:
     posts = Post.objects.filter(_other_than("html_version", markup.VERSION))
     for post_id in posts.order_by("-pk").values_list("pk", flat=True)[:BATCH]:
         yield
-        render_again(Post.objects.get(pk=post_id))
+        do_or_put_off(_render, post_id)
 
     if model := current_model():
         unembedded = IndexEntry.objects.filter(_other_than("embedded_with", model.name))
         for question_id in unembedded.values_list("pk", flat=True)[:BATCH]:
             yield
-            index.fill_in_vector(question_id)
+            do_or_put_off(index.fill_in_vector, question_id)
 
     for question_id in neighbours.uncompared()[:BATCH]:
         yield
-        neighbours.compare(question_id)
-        if _others_are_at_work():
+        if do_or_put_off(neighbours.compare, question_id) and _others_are_at_work():
             time.sleep(COURTESY_SECONDS)
+
+
+def _render(post_id: int) -> None:
+    render_again(Post.objects.get(pk=post_id))
 
 
 def _others_are_at_work() -> bool:

@@ -11,6 +11,7 @@ from forum.nudging import nudge
 from forum.permissions import can_post, require
 from triage import tasks
 from triage.analysis import mark_pending, read_answer
+from triage.isolation import EngineFailure, EngineLost
 from triage.models import IndexEntry, Report
 from triage.similar import index
 
@@ -28,14 +29,20 @@ def on_posts_imported(*, posts: Sequence[Post], **kwargs: Any) -> None:
     new = [post for post in posts if post.is_question]
     answers = [post for post in posts if post.is_answer]
     reports = [Report(post=post, is_urgent=False) for post in new]
-    reports += [Report(post=post, is_urgent=False, **read_answer(post)) for post in answers]
-    Report.objects.bulk_create(reports)
+    Report.objects.bulk_create([*reports, *map(_report_on_imported, answers)])
 
     grown = {post.question_id for post in posts} - {post.question_id for post in new}
     for post_id in Post.objects.filter(question__in=grown, kind=Post.Kind.QUESTION).values_list(
         "pk", flat=True
     ):
         mark_pending(post_id, urgent=False)
+
+
+def _report_on_imported(answer: Post) -> Report:
+    try:
+        return Report(post=answer, is_urgent=False, **read_answer(answer))
+    except (EngineFailure, EngineLost):
+        return Report(post=answer, is_urgent=False, attempts=1)
 
 
 def on_post_purged(*, post: Post, **kwargs: Any) -> None:
@@ -58,13 +65,13 @@ def on_event_recorded(*, event: Event, **kwargs: Any) -> None:
 def request_analysis(post: Post) -> None:
     """The caller holds the thread's lock."""
     mark_pending(post.pk)
-    nudge(tasks.analyse, post.pk)
+    nudge(tasks.analyse)
 
 
 @transaction.atomic
 def retry_analysis(*, actor: User, question: Question) -> None:
-    """Locks the thread. Any member may ask again after a failure."""
+    """Locks the thread. Any member may ask again after a failure, which covers its answers too."""
     require(can_post(actor), "This account cannot do that.")
     question = lock_question(question.pk)
-    if Report.objects.filter(post=question.opening, status=Report.Status.FAILED).exists():
-        request_analysis(question.opening)
+    for post in question.posts.filter(report__status=Report.Status.FAILED).only("question"):
+        request_analysis(post)

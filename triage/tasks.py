@@ -2,34 +2,34 @@
 
 from celery import shared_task
 
+from forum.errands import TURN_SECONDS, alone_at
+from forum.nudging import nudge
 from triage import analysis, refreshing
 from triage.similar import download, index, neighbours
 
-SWEEP_SIZE = 200
 DOWNLOAD_SECONDS = 120
-REFRESH_SECONDS = 4  # less than the pause between two refreshes, so that they take one process at most
+LONGEST_SECONDS = 30  # a whole turn, and then the slowest post
 
 
-@shared_task(soft_time_limit=analysis.TIME_LIMIT_SECONDS, time_limit=analysis.TIME_LIMIT_SECONDS + 5)
-def analyse(post_id: int) -> None:
-    analysis.analyse_post(post_id)
+@shared_task(soft_time_limit=LONGEST_SECONDS, time_limit=LONGEST_SECONDS + 5)
+def analyse() -> None:
+    if analysis.analyse_new_posts(TURN_SECONDS):
+        nudge(analyse)
 
 
-@shared_task
+@shared_task(soft_time_limit=LONGEST_SECONDS, time_limit=LONGEST_SECONDS + 5)
 def compare(question_id: int) -> None:
     neighbours.compare(question_id)
 
 
-@shared_task
-def sweep() -> None:
-    """Finds the requests whose task never arrived, or whose worker died."""
-    for post_id in analysis.due_posts()[:SWEEP_SIZE]:
-        analyse.delay(post_id)
-
-
-@shared_task(soft_time_limit=analysis.TIME_LIMIT_SECONDS, time_limit=analysis.TIME_LIMIT_SECONDS + 5)
+@shared_task(soft_time_limit=LONGEST_SECONDS, time_limit=LONGEST_SECONDS + 5)
 def refresh() -> None:
-    refreshing.refresh_for(REFRESH_SECONDS)
+    """One process in the whole forum does this, so that the others stay free for new posts."""
+    with alone_at("refresh") as is_ours:
+        is_unfinished = is_ours and refreshing.refresh_for(TURN_SECONDS)
+    if is_unfinished:
+        nudge(analyse)  # a post that it stopped for may have lost its own nudge
+        nudge(refresh)
 
 
 @shared_task

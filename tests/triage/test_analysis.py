@@ -1,12 +1,16 @@
+from uuid import uuid4
+
 import pytest
+from django.db import OperationalError, connection
 from django.db.models.functions import Now
 
 from forum.actions.editing import delete_post, edit_post
 from forum.actions.posting import post_answer, post_comment
 from forum.tags import tags_of
 from tests import texts
-from triage import analysis, engine
-from triage.models import Report
+from triage import analysis
+from triage.isolation import EngineFailure, EngineLost
+from triage.models import IndexEntry, Report
 from triage.reports import findings_for
 from triage.requests import retry_analysis
 
@@ -39,15 +43,15 @@ def test_an_answer_gets_a_report_of_its_own(question, helper, work):
 
 
 def test_a_result_never_overwrites_a_newer_revisions(question, asker, work, monkeypatch):
-    explain = engine.explain
+    diagnose = analysis.diagnose_question
 
-    def edit_meanwhile(reading):
+    def edit_meanwhile(post, seconds):
         monkeypatch.undo()
         edit_post(editor=asker, post=question.opening, body=texts.MISSING_MODULE)
         work()
-        return explain(reading)
+        return diagnose(post)
 
-    monkeypatch.setattr(engine, "explain", edit_meanwhile)
+    monkeypatch.setattr(analysis, "diagnose_question", edit_meanwhile)
     work()
 
     assert report_of(question)["error"]["type"] == "ModuleNotFoundError"
@@ -91,11 +95,11 @@ def test_triage_takes_back_only_its_own_tags(ask, asker, work, chosen, left):
     assert tags_of(question) == left
 
 
-def test_a_post_that_crashes_the_engine_fails_visibly_and_can_be_retried(
-    question, outsider, client, work, monkeypatch
+def test_a_post_that_the_engine_fails_on_twice_fails_visibly_and_can_be_retried(
+    question, outsider, client, work, break_engine, monkeypatch
 ):
-    monkeypatch.setattr(engine, "explain", lambda reading: 1 / 0)
-    for _ in range(analysis.MOST_ATTEMPTS):
+    break_engine(EngineFailure)
+    for _ in range(2):
         assert findings_for(question).status == "pending"
         let_time_pass()
         work()
@@ -107,16 +111,84 @@ def test_a_post_that_crashes_the_engine_fails_visibly_and_can_be_retried(
     assert findings_for(question).status == "done"
 
 
-def test_a_post_that_kills_its_worker_is_not_tried_for_ever(question, work, monkeypatch):
-    def die(reading):
-        raise SystemExit
+def test_a_failed_edit_leaves_no_old_report_and_is_found_by_its_words(
+    question, asker, api, work, break_engine
+):
+    work()
+    edit_post(editor=asker, post=question.opening, body="The marmalade tensor is upside down.")
+    break_engine(EngineFailure)
+    for _ in range(2):
+        let_time_pass()
+        work()
 
-    monkeypatch.setattr(engine, "explain", die)
+    assert (findings_for(question).status, report_of(question)["error"]) == ("failed", None)
+    found = api().get("/api/v1/search/?q=marmalade").json()["results"]
+    assert [each["question"]["id"] for each in found] == [question.pk]
+
+
+def test_retrying_a_thread_covers_its_failed_answers(answer, outsider, work):
+    work()
+    Report.objects.filter(post=answer).update(status="failed")
+
+    retry_analysis(actor=outsider, question=answer.question)
+    work()
+
+    assert list(Report.objects.order_by("pk").values_list("status", "generation")) == [
+        ("done", 1),
+        ("done", 2),
+    ]
+
+
+@pytest.mark.parametrize("outage", [OperationalError, EngineLost])
+def test_outages_in_a_row_are_not_held_against_a_post(question, work, break_engine, monkeypatch, outage):
+    break_engine(outage)
+    for _ in range(analysis.MOST_ATTEMPTS - 1):
+        work()
+        let_time_pass()
+
+    monkeypatch.undo()
+    work()
+
+    assert findings_for(question).status == "done"
+
+
+def test_a_post_that_kills_its_worker_is_not_tried_for_ever(question, work, break_engine):
+    break_engine(SystemExit)
     for _ in range(analysis.MOST_ATTEMPTS):
         with pytest.raises(SystemExit):
             work()
-        assert not analysis.due_posts(), "a claimed post is left alone for a while"
         let_time_pass()
     work()
 
     assert findings_for(question).status == "failed"
+
+
+def test_the_latest_post_is_analysed_first(ask):
+    posts = [ask().opening.pk for _ in range(3)]
+
+    assert not analysis.analyse_new_posts(60)
+
+    assert list(Report.objects.order_by("-analysed_at").values_list("pk", flat=True)) == posts
+
+
+def test_background_work_does_not_put_back_a_post_that_someone_waits_for(question):
+    analysis.mark_pending(question.opening.pk, urgent=False)
+
+    assert list(analysis.new_posts()) == [question.opening.pk]
+
+
+def test_an_analysis_that_comes_out_the_same_rewrites_neither_report_nor_index(ask, work):
+    def stored():
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_column_toast_chunk_id(data) FROM triage_report")
+            return cursor.fetchone()[0], IndexEntry.objects.values("written_at", "is_compared").get()
+
+    question = ask("\n\n".join(texts.shape_error(folder=f"/{uuid4()}", got=size) for size in range(30)))
+    work()
+    before = stored()
+
+    analysis.mark_pending(question.opening.pk, urgent=False)
+    analysis.analyse_post(question.opening.pk)
+
+    assert before[0] is not None
+    assert stored() == before

@@ -1,14 +1,17 @@
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from io import StringIO
 
 import pytest
 from django.core.management import call_command
 from django.db import connection
+from django.db.models.functions import Now
 
+from forum.actions.editing import render_again
 from forum.actions.posting import post_comment
 from forum.models import Event, Post
-from triage import analysis, engine
+from triage import analysis, engine, refreshing
+from triage.isolation import EngineFailure
 from triage.models import IndexEntry, Report
 from triage.refreshing import refresh_for
 from triage.reports import findings_for
@@ -56,20 +59,43 @@ def test_old_posts_wait_behind_a_new_one(question, upgrade, ask, work):
 def test_current_posts_are_left_alone(question, work, django_assert_num_queries):
     work()
 
-    with django_assert_num_queries(5):
+    with django_assert_num_queries(6):
         refresh_for(60)
 
 
-def test_a_post_that_the_new_engine_fails_on_is_not_tried_for_ever(question, upgrade, monkeypatch):
+def test_a_post_that_the_new_engine_fails_on_keeps_its_report_and_is_not_tried_for_ever(
+    question, upgrade, break_engine
+):
     upgrade()
-    monkeypatch.setattr(analysis, "MOST_ATTEMPTS", 1)
-    monkeypatch.setattr(engine, "explain", lambda reading: 1 / 0)
+    break_engine(EngineFailure)
 
+    refresh_for(60)
+    Report.objects.update(due_at=Now())
     refresh_for(60)
     generation = Report.objects.get().generation
     refresh_for(60)
 
     assert Report.objects.values_list("status", "generation").get() == ("failed", generation)
+    assert causes() == ["old-cause"]
+
+
+@pytest.mark.parametrize("fault", [ZeroDivisionError, SystemExit])
+def test_a_post_that_cannot_be_rendered_again_holds_up_no_other(ask, work, monkeypatch, fault):
+    def render_all_but_the_newest(post):
+        if post == newest.opening:
+            raise fault
+        render_again(post)
+
+    older, newest = ask(), ask()
+    work()
+    Post.objects.update(html_version="")
+    monkeypatch.setattr(refreshing, "render_again", render_all_but_the_newest)
+
+    with suppress(SystemExit):
+        refresh_for(60)
+    refresh_for(60)
+
+    assert list(Post.objects.exclude(html_version="")) == [older.opening]
 
 
 def test_rebuild_has_everything_redone_comments_included(question, asker, work):

@@ -16,14 +16,13 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_CONSUMER = "unstuck.work.consumer:Consumer"
+CELERY_IMPORTS = ["unstuck.work.processes", "unstuck.work.tasks"]
+CELERY_TASK_TIME_LIMIT = 300  # for those that set none of their own
+CELERY_DB_REUSE_MAX = 10_000  # Celery would connect anew for each task, which costs more than most of them
 tasks_by_seconds = {
-    5: [
-        "triage.tasks.sweep",
-        "triage.tasks.refresh",
-        "triage.notices.tell_of_solutions",
-        "forum.tasks.notify",
-        "unstuck.webhooks.tasks.deliver",
-    ],
+    2: ["unstuck.work.tasks.sweep"],
+    15: ["triage.tasks.refresh", "unstuck.monitoring.tasks.check_in"],
     60: ["triage.tasks.count_terms"],
     600: ["triage.tasks.fetch_model", "forum.tasks.clear_traffic", "forum.tasks.place_changes"],
     3600: [
@@ -32,10 +31,9 @@ tasks_by_seconds = {
         "unstuck.webhooks.tasks.clear_deliveries",
     ],
 }
+SHORTEST_LIFE_SECONDS = 15  # of a scheduled task in the queue, which allows for clocks that differ
 CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
+    task: {"task": task, "schedule": seconds, "options": {"expires": max(seconds, SHORTEST_LIFE_SECONDS)}}
     for seconds, tasks in tasks_by_seconds.items()
     for task in tasks
 }
-# It must not expire behind the very posts that it queued.
-CELERY_BEAT_SCHEDULE["triage.tasks.sweep"]["options"] = {"expires": 30}

@@ -19,7 +19,8 @@ from unstuck.home import Home, SetupError
 
 START_SECONDS = 120  # PostgreSQL may have a long log to replay
 STOP_SECONDS = 15
-RESTART_PAUSE_SECONDS = 2
+WATCH_SECONDS = 0.25
+RESTART_PAUSE_SECONDS = 2  # between two starts of one service
 
 
 class AlreadyRunning(SetupError):
@@ -42,6 +43,7 @@ class Supervisor:
     def __init__(self, home: Home) -> None:
         self._record = home.run / "processes.json"
         self._running: dict[str, tuple[Service, subprocess.Popen[bytes]]] = {}
+        self._started: dict[str, float] = {}
 
     def start(self, service: Service) -> None:
         """Return once the service is ready."""
@@ -55,11 +57,12 @@ class Supervisor:
     def keep_alive(self) -> None:
         """Never returns: a signal's exception is the way out."""
         while True:
-            time.sleep(RESTART_PAUSE_SECONDS)
+            time.sleep(WATCH_SECONDS)
             for service, process in list(self._running.values()):
-                if process.poll() is not None:
+                may_start = time.monotonic() - self._started[service.name] > RESTART_PAUSE_SECONDS
+                if may_start and process.poll() is not None:
                     print(f"{service.name} stopped unexpectedly; starting it again.", file=sys.stderr)
-                    _kill_group(process.pid)
+                    _kill_group(process.pid)  # what it left may hold its port
                     self._spawn(service)
 
     def stop(self) -> None:
@@ -86,6 +89,7 @@ class Supervisor:
                 **service.process_options,
             )
         self._running[service.name] = (service, process)
+        self._started[service.name] = time.monotonic()
         entries = {entry["name"]: entry for entry in self._read_record()}
         entries[service.name] = {
             "name": service.name,

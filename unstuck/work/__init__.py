@@ -1,0 +1,1 @@
+"""What keeps a Celery worker at work, whatever was lost or fails around it."""
