@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import threading
 from pathlib import Path
 
@@ -25,6 +26,9 @@ class UnusableModel(Exception):
 
 class Model:
     def __init__(self, network: Path, tokenizer: Path) -> None:
+        # Left alone, onnxruntime reports to Microsoft and writes outside the home. Both would also start
+        # threads, and the servers fork after loading the model.
+        os.environ.update(ORT_DISABLE_TELEMETRY="1", TOKENIZERS_PARALLELISM="false")
         # Imported here, since a process that embeds nothing should not pay for them in memory.
         import onnxruntime
         from tokenizers import Tokenizer
