@@ -1,7 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models.functions import Now
+from django.db.models.functions import Now, Upper
 from pgvector.django import HalfVectorField, HnswIndex, SparseVectorField
 
 from forum.models import Question
@@ -38,6 +38,10 @@ class IndexEntry(models.Model):
             # Every search would read through a list of pending updates, once for each of its terms.
             GinIndex(fields=["terms"], fastupdate=False, name="entry_terms"),
             HnswIndex(fields=["vector"], opclasses=["halfvec_ip_ops"], name="entry_vectors"),
+            GinIndex(fields=["frameworks"], fastupdate=False, name="entry_frameworks"),
+            GinIndex(fields=["releases"], fastupdate=False, name="entry_releases"),
+            GinIndex(fields=["error_keys"], fastupdate=False, name="entry_errors"),
+            models.Index(Upper("error_type"), name="entry_error_types"),
             models.Index(fields=["fingerprint", "cause", "question"], name="same_errors"),
             models.Index(fields=["question"], condition=models.Q(is_compared=False), name="not_compared"),
         ]

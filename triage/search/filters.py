@@ -9,9 +9,12 @@ from typing import Any, Self
 from django.core.exceptions import ValidationError
 from django.db.models import BooleanField, F, Func, Q, Value
 
+from forum.models import Question
 from forum.models.questions import SOLVED
-from forum.tags import tagged
+from forum.synonyms import find_tag
+from forum.tags import current_links, tagged
 from pastes.environment import canonical_name
+from triage.similar.arrays import among
 from triage.similar.candidates import in_threads
 from triage.similar.versions import span_of
 
@@ -32,6 +35,7 @@ TESTS = {
     "!=": "(@ < {start} || @ >= {stop})",
 }
 MOST_FILTERS = 20
+RARE_TAG = 3000  # links, at most
 
 
 @dataclass
@@ -54,12 +58,12 @@ class Filters:
         return self != Filters()
 
     def condition(self) -> Q:
-        """On `listed_entries`."""
+        """On index entries."""
         if len(self.tags) + len(self.frameworks) + len(self.versions) > MOST_FILTERS:
             raise ValidationError(f"Use at most {MOST_FILTERS} filters.")
         condition = Q()
         for tag in self.tags:
-            condition &= in_threads(tagged(tag.lower()))
+            condition &= _has_tag(tag.lower())
         if self.solved is not None:
             condition &= in_threads(SOLVED if self.solved else ~SOLVED)
         if self.error_type:
@@ -67,7 +71,7 @@ class Filters:
         if self.frameworks:
             condition &= Q(frameworks__contains=[canonical_name(name) for name in self.frameworks])
         for constraint in self.versions:
-            condition &= Q(_satisfies(constraint))
+            condition &= _satisfies(constraint)
         return condition
 
 
@@ -77,11 +81,26 @@ def read_constraints(text: str) -> list[str]:
     return [found[0] for found in CONSTRAINT.finditer(text)]
 
 
-def _satisfies(constraint: str) -> Func:
+def _has_tag(name: str) -> Q:
+    """A rare tag names its questions too, or they would be looked for among all."""
+    tag = find_tag(name)
+    if tag is None:
+        return Q(pk__in=[])
+    condition, links = in_threads(tagged(name)), current_links().filter(tag=tag)
+    if links.values("question")[RARE_TAG:].exists():
+        return condition
+    threads = {root or pk for pk, root in links.values_list("question", "question__merged_root")}
+    merged = Question.objects.filter(among("merged_root", threads)).values_list("pk", flat=True)
+    return condition & among("pk", [*threads, *merged])
+
+
+def _satisfies(constraint: str) -> Q:
     parts = CONSTRAINT.fullmatch(constraint)
     assert parts is not None
     spans = [(operator, span_of(version)) for operator, version in BOUND.findall(parts["bounds"])]
     tests = [TESTS[operator].format(start=span.start, stop=span.stop) for operator, span in spans if span]
-    path = f"$.{json.dumps(canonical_name(parts['name']))}[*] ? ({' && '.join(tests)})"
+    name = canonical_name(parts["name"])
+    path = f"$.{json.dumps(name)}[*] ? ({' && '.join(tests)})"
     typed = Func(Value(path), template="%(expressions)s::jsonpath")
-    return Func(F("releases"), typed, function="jsonb_path_exists", output_field=BooleanField())
+    passes = Func(F("releases"), typed, function="jsonb_path_exists", output_field=BooleanField())
+    return Q(passes, releases__has_key=name)  # the key, for its index

@@ -1,27 +1,24 @@
 """Runs a query against the index."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q
 
 from forum.models import Post
 from forum.tags import tags_by_question
+from triage.diagnosing import diagnose_draft
 from triage.models import Resemblance
-from triage.reports import search_like
+from triage.search.holders import FEW, find_holders, phrase_pattern, searched_posts
 from triage.search.lines import Highlighter, Line, Piece
 from triage.search.query import Query
 from triage.similar.candidates import listed_entries
 from triage.similar.matches import Hit, Match, one_a_thread, read_matches
-from triage.similar.profile import Profile
+from triage.similar.profile import Profile, profile_of
 from triage.similar.ranking import Search
-from triage.similar.terms import TOKEN, names_in, number_of
+from triage.similar.terms import TOKEN
 
 MOST_FOUND = 200
-FEW = 10  # with fewer exact results than this, close ones follow
-BETWEEN_WORDS = r"[\s`*]+"  # a phrase may be wrapped, or partly set as code or in bold
 
 
 @dataclass(frozen=True)
@@ -37,22 +34,24 @@ class Result:
 class Results:
     results: list[Result]
     total: int  # up to MOST_FOUND
+    is_partial: bool  # so many threads hold the words that older ones were passed over
 
 
 def find(query: Query, *, limit: int, offset: int = 0) -> Results:
-    within = query.filters.condition()
+    within, is_partial = query.filters.condition(), False
     if not query.text:
         search = Search(Profile())
         exact, close = _newest(within) if query.filters else [], []
     elif query.is_paste:
-        search = search_like(title="", body=query.text, within=within)
+        diagnosis = diagnose_draft(title="", body=query.text)
+        search = Search(profile_of(diagnosis, title="", body=query.text), within=within)
         exact, close = [], [hit for hit in search.hits if hit.is_close]
     else:
-        profile = Profile(title=query.text, gist=query.text)
-        search = Search(profile, within=within & _holding(query))
-        exact, close = search.all_in_order(), []
+        search = Search(Profile(title=query.text, gist=query.text), within=within)
+        holders, is_partial = find_holders(query, search.picker)
+        exact, close = search.in_order(holders), []
         if len(exact) < FEW and not query.phrases:
-            close = [hit for hit in Search(profile, within=within).hits if hit.is_close][:FEW]
+            close = [hit for hit in search.hits if hit.is_close][:FEW]
 
     hits = one_a_thread([*exact, *close])[:MOST_FOUND]
     shown = {hit.thread_id: hit for hit in hits[offset : offset + limit]}
@@ -70,23 +69,7 @@ def find(query: Query, *, limit: int, offset: int = 0) -> Results:
         is_stale = hit in exact and query.text and not line and not _is_in_a_title(hit, title)
         if not is_stale:
             results.append(Result(match, title, tags[hit.thread_id], line, is_exact))
-    return Results(results, total=len(hits))
-
-
-def phrase_pattern(phrase: str) -> str:
-    """Python and PostgreSQL read it alike."""
-    return BETWEEN_WORDS.join(map(re.escape, phrase.split()))
-
-
-def _holding(query: Query) -> Q:
-    names = names_in(query.text)
-    if not names:
-        raise ValidationError("Very common words and single letters are not indexed. Add a more telling one.")
-    condition = Q(terms__contains=[number_of(name) for name in names])
-    for pattern in map(phrase_pattern, query.phrases):
-        in_a_post = _searched_posts().filter(question=OuterRef("question"), body__iregex=pattern)
-        condition &= Q(question__title__iregex=pattern) | Q(Exists(in_a_post))
-    return condition
+    return Results(results, total=len(hits), is_partial=is_partial)
 
 
 def _words_to_mark(search: Search) -> dict[str, float]:
@@ -111,14 +94,10 @@ def _newest(within: Q) -> list[Hit]:
     ]
 
 
-def _searched_posts() -> QuerySet[Post]:
-    return Post.objects.filter(deleted_at=None).exclude(kind=Post.Kind.COMMENT)
-
-
 def _posts_of(question_ids: list[int]) -> dict[int, list[Post]]:
     """They are read as they are now, so a line never comes from a post that was just edited or hidden."""
     posts = defaultdict(list)
-    wanted = _searched_posts().filter(question__in=question_ids).only("question", "kind", "body")
+    wanted = searched_posts().filter(question__in=question_ids).only("question", "kind", "body")
     for post in wanted.order_by("pk"):
         posts[post.question_id].append(post)
     return posts

@@ -4,30 +4,45 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from django.db import connection, transaction
-from django.db.models import BinaryField, Case, Expression, FloatField, Func, Q, QuerySet, Value, When
+from django.db.models import (
+    BinaryField,
+    Case,
+    Exists,
+    Expression,
+    FloatField,
+    Func,
+    OuterRef,
+    Q,
+    QuerySet,
+    Value,
+    When,
+)
 from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 from pgvector import HalfVector, SparseVector
 from pgvector.django import MaxInnerProduct
 
 from forum.models import Question
+from forum.models.questions import SOLVED
 from triage.models import IndexEntry
+from triage.similar.arrays import among, has_any
 from triage.similar.index import Embedding
+from triage.similar.reaching import newest_holders, through_indexes
 from triage.similar.terms import DIMENSIONS
 from triage.similar.weights import Floats, QueryWeights
 
 # Threads are reached through the query's rarest terms, as many as lead to about this number of them.
 REACH_BY_GIST = 2000
 REACH_BY_BODY = 500
-MOST_SCORED = 3000  # where terms are too common for that, the newest threads that have them
-MOST_ORDERED = 200
+REACH_BY_MARK = 500
+LAST_TERM_REACH = 500  # the term that passes such a number may have this many; of more, the newest count
 
 BY_WORDS = 100
 BY_MARK = 30
 SOLVED_TOO = 20  # beyond those, since solved threads are few and are the ones that are wanted
 SEARCHED_FOR_SOLVED = 600
 BY_MEANING = 50
+MOST_ORDERED = 200
 
 
 @dataclass(frozen=True)
@@ -45,96 +60,108 @@ class Candidate:
 
 def listed_entries() -> QuerySet[IndexEntry]:
     """A merged question is found too, for the thread that shows it."""
-    entries = IndexEntry.objects.filter(question__deleted_at=None, question__merged_root__deleted_at=None)
-    return entries.alias(thread=Coalesce("question__merged_root", "question"))
+    return IndexEntry.objects.filter(question__deleted_at=None, question__merged_root__deleted_at=None)
 
 
 def in_threads(condition: Q) -> Q:
-    """Filters `listed_entries` by a condition on questions."""
-    return Q(thread__in=Question.objects.filter(condition).values("pk"))
+    """Filters entries by a condition on the question whose page shows them."""
+    thread = Coalesce(OuterRef("question__merged_root"), OuterRef("question"))
+    return Q(Exists(Question.objects.filter(condition, pk=thread)))
 
 
 def is_solved(path: str) -> Expression:
     """Whether the question at that path, or the thread that it is merged into, is solved."""
-    solved = Q()
-    for question in (path, f"{path}merged_root__"):
-        solved |= Q(**{f"{question}accepted_answer__isnull": False})
-        solved |= Q(**{f"{question}closed_as_completed": True})
+    solved = _at(path, SOLVED) | _at(f"{path}merged_root__", SOLVED)
     return Case(When(solved, then=True), default=False)
 
 
-@transaction.atomic
-def find_candidates(
-    entries: QuerySet[IndexEntry], query: QueryWeights, embedding: Embedding, *, marks: Sequence[int]
-) -> list[Candidate]:
-    """Those of `entries` that are closest by words, by meaning, and among the holders of any of `marks`."""
-    _use_indexes()
-    found = _best_by_words(entries.filter(terms__overlap=_rarest_terms(query)), query, BY_WORDS)
-    if marks:
-        found += _best_by_words(entries.filter(terms__overlap=marks), query, BY_MARK)
-    if embedding.vector is not None:
-        nearest = IndexEntry.objects.order_by(MaxInnerProduct("vector", HalfVector(embedding.vector)))
-        found += nearest.values_list("pk", flat=True)[:BY_MEANING]
-    return _read(entries.filter(pk__in=found), query, embedding)
+@dataclass(frozen=True)
+class Picker:
+    """Picks candidates for one query."""
 
+    query: QueryWeights
+    embedding: Embedding
+    within: Q  # a condition on entries
+    excluding: int | None  # a thread
 
-@transaction.atomic
-def best_among(entries: QuerySet[IndexEntry], query: QueryWeights, embedding: Embedding) -> list[Candidate]:
-    """For entries that are known to match, and only need an order."""
-    _use_indexes()
-    newest = entries.order_by("-question__created_at").values("pk")[:MOST_SCORED]
-    found = _best_by_words(IndexEntry.objects.filter(pk__in=newest), query, MOST_ORDERED)
-    return _read(entries.filter(pk__in=found), query, embedding)
+    @through_indexes()
+    def closest(self, marks: Sequence[str]) -> list[Candidate]:
+        """By words, by meaning, and among the holders of any of `marks`."""
+        leading = self.query.is_leading
+        reached = self._reached(np.flatnonzero(leading), REACH_BY_GIST)
+        reached |= self._reached(np.flatnonzero(~leading), REACH_BY_BODY)
+        found = self._best_by_words(reached, BY_WORDS)
+        if marks:
+            found += self._best_by_words(self._reached(self.query.places_of(marks), REACH_BY_MARK), BY_MARK)
+        return self._read([*found, *self.nearest()])
 
+    @through_indexes()
+    def best_of(self, question_ids: Sequence[int]) -> list[Candidate]:
+        """For questions that are known to match, and only need an order."""
+        return self._read(self._best_by_words(among("pk", question_ids), MOST_ORDERED))
 
-def _use_indexes() -> None:
-    """The planner does not count what it costs to unpack a row's terms, and would read them all."""
-    settings = {
-        "enable_seqscan": "off",
-        "jit": "off",
-        "max_parallel_workers_per_gather": "0",  # they take longer to start than the query takes
-        "hnsw.ef_search": str(BY_MEANING * 2),
-    }
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT set_config(name, value, true) FROM unnest(%s::text[], %s::text[]) AS each(name, value)",
-            [list(settings), list(settings.values())],
+    def nearest(self) -> list[int]:
+        """In meaning, of all questions."""
+        if self.embedding.vector is None:
+            return []
+        nearest = IndexEntry.objects.order_by(MaxInnerProduct("vector", HalfVector(self.embedding.vector)))
+        return list(nearest.values_list("pk", flat=True)[:BY_MEANING])
+
+    def _reached(self, places: NDArray[np.intp], reach: int) -> Q:
+        """The entries that the rarest of the terms at these places lead to."""
+        places = places[np.argsort(self.query.holders[places], kind="stable")]
+        rare = []
+        for term, holders in zip(
+            self.query.terms[places].tolist(), self.query.holders[places].tolist(), strict=True
+        ):
+            if reach <= 0:
+                break
+            if holders > (most := max(reach, LAST_TERM_REACH)):
+                return has_any(rare) | among("pk", next(newest_holders([term], self.within, size=most)))
+            rare.append(term)
+            reach -= holders
+        return has_any(rare)
+
+    def _best_by_words(self, reached: Q, limit: int) -> list[int]:
+        worth = (self.query.emphasis * self.query.rarity).round(2)
+        weights = SparseVector(dict(zip(self.query.terms.tolist(), worth.tolist(), strict=True)), DIMENSIONS)
+        ordered = IndexEntry.objects.filter(reached, self.within).order_by(
+            MaxInnerProduct("weights", weights), "-pk"
         )
+        best = list(ordered.values_list("pk", flat=True)[:SEARCHED_FOR_SOLVED])
+
+        # Only now, so that the questions of the thousands that were scored need not be read.
+        listed = Question.objects.filter(among("pk", best), deleted_at=None, merged_root__deleted_at=None)
+        rows = listed.values_list("pk", "merged_root", is_solved(""))
+        solved = {pk: solved for pk, root, solved in rows if (root or pk) != self.excluding}
+        best = [pk for pk in best if pk in solved]
+        return best[:limit] + [pk for pk in best[limit:] if solved[pk]][:SOLVED_TOO]
+
+    def _read(self, question_ids: Sequence[int]) -> list[Candidate]:
+        entries = listed_entries().filter(among("pk", question_ids), self.within).order_by("-pk")
+        rows = entries.values_list(
+            "pk",
+            Coalesce("question__merged_root", "question"),
+            Func("weights", function="sparsevec_send", output_field=BinaryField()),
+            "length",
+            _cosine(self.embedding),
+            "error_keys",
+            "answer_error_keys",
+            "cause",
+            "frameworks",
+        )
+        return [
+            Candidate(question_id, thread_id, _weights_of(self.query.terms, weights), *others)
+            for question_id, thread_id, weights, *others in rows
+            if thread_id != self.excluding
+        ]
 
 
-def _rarest_terms(query: QueryWeights) -> list[int]:
-    terms: list[int] = []
-    for group, reach in ((query.is_leading, REACH_BY_GIST), (~query.is_leading, REACH_BY_BODY)):
-        order = np.argsort(query.holders[group], kind="stable")
-        holders = query.holders[group][order]
-        terms += query.terms[group][order][holders.cumsum() - holders < reach].tolist()
-    return terms
-
-
-def _best_by_words(entries: QuerySet[IndexEntry], query: QueryWeights, limit: int) -> list[int]:
-    weights = dict(zip(query.terms.tolist(), (query.emphasis * query.rarity).round(2).tolist(), strict=True))
-    ordered = entries.order_by(MaxInnerProduct("weights", SparseVector(weights, DIMENSIONS)), "-pk")
-    best = list(ordered.values_list("pk", is_solved("question__"))[:SEARCHED_FOR_SOLVED])
-    return [pk for pk, _ in best[:limit]] + [pk for pk, solved in best[limit:] if solved][:SOLVED_TOO]
-
-
-def _read(entries: QuerySet[IndexEntry], query: QueryWeights, embedding: Embedding) -> list[Candidate]:
-    packed = Func("weights", function="sparsevec_send", output_field=BinaryField())
-    rows = entries.order_by("-pk").values_list(
-        "pk",
-        Coalesce("question__merged_root", "question"),
-        packed,
-        "length",
-        _cosine(embedding),
-        "error_keys",
-        "answer_error_keys",
-        "cause",
-        "frameworks",
+def _at(path: str, condition: Q) -> Q:
+    """A flat condition on questions, for those at that path."""
+    return Q(
+        *((f"{path}{lookup}", value) for lookup, value in condition.children), _connector=condition.connector
     )
-    return [
-        Candidate(question_id, thread_id, _weights_of(query.terms, weights), *others)
-        for question_id, thread_id, weights, *others in rows
-    ]
 
 
 def _cosine(embedding: Embedding) -> Expression:
@@ -151,5 +178,5 @@ def _weights_of(terms: NDArray[np.int64], packed: bytes) -> Floats:
     values = np.frombuffer(packed, ">f4", size, offset=12 + 4 * size)
     if not size:
         return np.zeros(len(terms))
-    places = np.searchsorted(held, terms).clip(max=size - 1)
-    return np.where(held[places] == terms, values[places], 0.0).astype(np.float64)
+    places = held[:-1].searchsorted(terms)  # a term past them all is compared with the last
+    return np.multiply(held[places] == terms, values[places], dtype=np.float64)

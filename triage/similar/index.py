@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.db import connection, transaction
 from django.db.models import Q
 from django.db.models.functions import Now
@@ -12,6 +13,7 @@ from forum.locks import lock_named
 from forum.models import Post, Question
 from triage.models import IndexEntry, Resemblance, TermCount
 from triage.similar.embedding import Vector, current_model
+from triage.similar.gist import TITLE_LENGTH, plain_title
 from triage.similar.profile import Profile, stored_profile
 from triage.similar.terms import DIMENSIONS
 from triage.similar.versions import ranks_of
@@ -36,7 +38,17 @@ def embed(gist: str) -> Embedding:
     return Embedding(model.embed(gist) if gist else None, model.name)
 
 
+def embed_question(question_id: int, gist: str) -> Embedding:
+    """Most analyses after the first leave the gist as it was, and its vector is used again."""
+    model = current_model()
+    unchanged = IndexEntry.objects.filter(pk=question_id, gist=gist, vector__isnull=False)
+    if model and (stored := unchanged.filter(embedded_with=model.name).only("vector").first()):
+        return Embedding(np.array(stored.vector, dtype=np.float32), model.name)
+    return embed(gist)
+
+
 def index_question(question: Question, profile: Profile, embedding: Embedding) -> None:
+    """An entry that would come out the same is left alone, and so is not compared again."""
     compared = {"gist": profile.gist, "error_keys": profile.error_keys, "cause": profile.cause}
     fields = {
         "fingerprint": profile.fingerprint,
@@ -56,7 +68,15 @@ def index_question(question: Question, profile: Profile, embedding: Embedding) -
         return
     if before != compared:
         _forget_resemblances(question.pk)
-    entry.update(**fields, is_compared=False, written_at=Now())
+    if not entry.filter(**fields).exists():
+        entry.update(**fields, is_compared=False, written_at=Now())
+
+
+def index_unread(question: Question) -> None:
+    """For a question that the engine failed on: its words alone, and its vector at the next refresh."""
+    title = plain_title(question.title)
+    profile = Profile(title=title, body=question.opening.body, gist=title[:TITLE_LENGTH])
+    index_question(question, profile, Embedding())
 
 
 def index_answers(question: Question) -> None:

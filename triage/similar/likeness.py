@@ -36,7 +36,9 @@ class Judge:
         self.profile = profile
         leading = query.emphasis * query.rarity * query.is_leading
         self._shares = leading / (leading.sum() or 1)
-        self._words = [pair for pair in query.words_by(importance) if len(pair[0]) <= LONGEST_WORD_NAMED]
+        words = [pair for pair in query.words_by(importance) if len(pair[0]) <= LONGEST_WORD_NAMED]
+        self._words = [word for word, _ in words]
+        self._word_places = np.array([place for _, place in words], dtype=np.intp)
         self._wordings = query.places_of(profile.wording_marks)
 
     def wording_share(self, candidate: Candidate) -> float:
@@ -59,7 +61,8 @@ class Judge:
 
     def hit(self, candidate: Candidate, likenesses: list[Likeness], *, score: float) -> Hit:
         closeness = self._closeness(candidate)
-        words = [word for word, place in self._words if candidate.weights[place]][:WORDS_NAMED]
+        (held,) = candidate.weights[self._word_places].nonzero()
+        words = [self._words[at] for at in held[:WORDS_NAMED]]
         is_close_in_meaning = (candidate.cosine or 0) >= CLOSE_IN_MEANING
         has_grounds = is_close_in_meaning or len(words) >= min(FEWEST_SHARED_WORDS, len(self._words))
 

@@ -8,12 +8,11 @@ import numpy as np
 from django.db.models import Q
 
 from triage.similar import index
-from triage.similar.candidates import Candidate, best_among, find_candidates, listed_entries
+from triage.similar.candidates import Candidate, Picker
 from triage.similar.gist import TITLE_LENGTH
 from triage.similar.likeness import Judge, Likeness
 from triage.similar.matches import Hit, Match, read_matches
 from triage.similar.profile import Profile
-from triage.similar.terms import number_of
 from triage.similar.weights import Floats, QueryWeights, rarity_of, weigh_query
 
 # A score is the sum of these. Words and meaning are each scaled so that a good candidate has about 1.
@@ -38,13 +37,12 @@ YARDSTICK = 10  # the median of this many best candidates is the 1 above
 
 
 class Search:
-    """Threads like a post, as they are at this moment. `within` is a condition on `listed_entries`."""
+    """Threads like a post, as they are at this moment. `within` is a condition on index entries."""
 
     def __init__(self, profile: Profile, *, excluding: int | None = None, within: Q | None = None) -> None:
         self.profile = profile
-        self._entries = listed_entries().filter(within or Q())
-        if excluding is not None:
-            self._entries = self._entries.exclude(Q(thread=excluding))
+        self._within = within or Q()
+        self._excluding = excluding
 
     def matches(self, *, limit: int, solved: bool | None = None) -> list[Match]:
         """Best first. The same candidates are scored whatever `solved` is, so it never reorders."""
@@ -58,12 +56,15 @@ class Search:
     def hits(self) -> list[Hit]:
         if not len(self._query.terms):
             return []
-        marks = [number_of(mark) for mark in self.profile.exact_marks]
-        return self._ranked(find_candidates(self._entries, self._query, self._embedding, marks=marks))
+        return self._ranked(self.picker.closest(self.profile.exact_marks))
 
-    def all_in_order(self) -> list[Hit]:
-        """For when `within` says by itself what matches."""
-        return self._ranked(best_among(self._entries, self._query, self._embedding))
+    def in_order(self, question_ids: Sequence[int]) -> list[Hit]:
+        """The best of questions that are known to match."""
+        return self._ranked(self.picker.best_of(question_ids)) if question_ids else []
+
+    @cached_property
+    def picker(self) -> Picker:
+        return Picker(self._query, self._embedding, self._within, self._excluding)
 
     def telling_words(self) -> dict[str, float]:
         """The gist's words as they were written, rarest first, each with its rarity."""
@@ -88,7 +89,7 @@ class Search:
         if not candidates:
             return []
         weights = np.array([candidate.weights for candidate in candidates])
-        local = rarity_of(np.count_nonzero(weights, axis=0), among=len(candidates))
+        local = rarity_of(np.count_nonzero(weights, axis=0), out_of=len(candidates))
         importance = self._query.emphasis * local**LOCAL_RARITY * self._query.rarity ** (1 - LOCAL_RARITY)
         words = _scaled(weights @ importance)
         cosines = np.array([candidate.cosine for candidate in candidates], dtype=np.float64)

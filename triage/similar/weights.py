@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from triage.models import TermCount
+from triage.similar.arrays import among
 from triage.similar.gist import TITLE_LENGTH
 from triage.similar.profile import Profile, error_mark, wording_marks_of
 from triage.similar.terms import TOKEN, forms_of, number_of, terms_in
@@ -79,21 +80,21 @@ def weigh_query(profile: Profile) -> QueryWeights:
     emphasis.update(_numbers(terms_in(f"{profile.title}\n{profile.body}"))[:MOST_TERMS_ASKED])
 
     terms = sorted(emphasis)
-    counts = dict(TermCount.objects.filter(term__in=[TermCount.ALL_THREADS, *terms]).values_list())
+    counts = dict(TermCount.objects.filter(among("term", [TermCount.ALL_THREADS, *terms])).values_list())
     holders = np.array([counts.get(term, 1) for term in terms], dtype=np.int64)
     return QueryWeights(
         terms=np.array(terms, dtype=np.int64),
         emphasis=np.array([emphasis[term] for term in terms], dtype=np.float64),
         holders=holders,
-        rarity=rarity_of(holders, among=counts.get(TermCount.ALL_THREADS, 1)),
+        rarity=rarity_of(holders, out_of=counts.get(TermCount.ALL_THREADS, 1)),
         is_leading=np.isin(terms, gist),
         words={bisect_left(terms, term): word for term, word in _words_in(profile.gist).items()},
     )
 
 
-def rarity_of(holders: NDArray[np.int64], *, among: int) -> Floats:
+def rarity_of(holders: NDArray[np.int64], *, out_of: int) -> Floats:
     """BM25's inverse document frequency."""
-    return np.log1p((among - holders + 0.5) / (holders + 0.5))
+    return np.log1p((out_of - holders + 0.5) / (holders + 0.5))
 
 
 def _numbers(terms: Iterable[str]) -> list[int]:

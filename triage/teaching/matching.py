@@ -11,9 +11,11 @@ import pastes
 from forum.models import Post, Question, Visitor
 from forum.permissions import is_moderator
 from triage.causes import Cause, Confidence
-from triage.models import TaughtCause
+from triage.models import IndexEntry, TaughtCause
 from triage.models.teaching import ID_PREFIX
+from triage.similar.arrays import among, has_all
 from triage.similar.profile import MOST_ERRORS
+from triage.similar.terms import names_in, number_of
 from triage.teaching import phrases
 from triage.teaching.examples import current_fingerprint, fingerprint_of, reader_version
 from triage.titles import error_line
@@ -96,7 +98,7 @@ def worded(cause: TaughtCause, evidence: tuple[str, ...], *, is_sure: bool = Tru
 
 
 def questions_matching(cause: TaughtCause) -> list[int]:
-    """Of every question, listed or not. A phrase with no error to narrow it down reads them all."""
+    """Of every question, listed or not. A phrase with no error and no inner word reads them all."""
     questions = Question.objects.all()
     if cause.needs_error:
         key = current_fingerprint(cause)
@@ -109,5 +111,9 @@ def questions_matching(cause: TaughtCause) -> list[int]:
     pattern = phrases.pattern(cause.phrase)
     askers = Q(kind=Post.Kind.QUESTION) | Q(author=F("question__author"), deleted_at=None, verdict=None)
     posts = Post.objects.filter(askers, body__regex=pattern, question__in=questions)
+    if terms := [number_of(name) for name in names_in(" ".join(phrases.inner_words(cause.phrase)))]:
+        holders = list(IndexEntry.objects.filter(has_all(terms)).values_list("pk", flat=True))
+        questions = questions.filter(among("pk", holders))
+        posts = posts.filter(among("question", holders) | Q(parent__isnull=False))  # comments are not indexed
     titled = questions.filter(title__regex=pattern)
     return list(posts.values_list("question", flat=True).union(titled.values_list("pk", flat=True)))

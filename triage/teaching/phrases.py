@@ -24,6 +24,12 @@ def pattern(phrase: str) -> str:
     return "(?i)" + r"[^\n]*".join(literals)
 
 
+def inner_words(phrase: str) -> list[str]:
+    """Those that a matching post has as whole words. One at an edge may be part of a longer word there."""
+    words = [word for part in phrase.split("*") for word in part.split(" ")[1:-1]]
+    return [word for word in words if word.isascii() and word.isalpha()]
+
+
 def line_with(phrase: str, text: str) -> str | None:
     found = re2.search(pattern(phrase), text)
     if found is None:

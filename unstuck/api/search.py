@@ -51,6 +51,9 @@ class SearchResultOutput(serializers.Serializer[Any]):
 
 class SearchOutput(PageOutput):
     total = serializers.IntegerField(help_text=f"At most {MOST_FOUND}.")
+    partial = serializers.BooleanField(
+        source="is_partial", help_text="So many threads hold the words that older ones were passed over."
+    )
     results = SearchResultOutput(many=True)
 
 

@@ -17,6 +17,7 @@ from triage.search.filters import Filters, read_constraints
 from triage.search.finding import MOST_FOUND, find
 from triage.search.query import LONGEST_TYPED, read_query
 from unstuck.web.forms import Text
+from unstuck.web.limits import SEARCHES, limited
 
 PAGE_SIZE = 20
 
@@ -43,6 +44,7 @@ class SearchForm(forms.Form):
 
 @csrf_exempt  # it changes nothing, and a token in the header would give every page a cookie
 @require_http_methods(["GET", "HEAD", "POST"])
+@limited(SEARCHES)
 def search(request: HttpRequest) -> HttpResponse:
     """Forms are posted, so that a paste may be long and its secrets stay out of addresses and their logs."""
     sent = request.POST if request.method == "POST" else request.GET

@@ -12,6 +12,7 @@ from triage.reports import search_like
 from triage.similar.matches import Match
 from triage.similar.ranking import Search
 from triage.similar.versions import Difference, differences
+from unstuck.web.limits import SUGGESTIONS, limited
 
 SHOWN = 3  # of the solved threads, and of the open ones
 DIFFERENCES_SHOWN = 3
@@ -50,6 +51,7 @@ def similar_to_draft(*, title: str, body: str) -> Similar | None:
 
 
 @require_POST
+@limited(SUGGESTIONS)
 def suggest(request: HttpRequest) -> HttpResponse:
     """Stores nothing."""
     similar = similar_to_draft(title=request.POST.get("title", ""), body=request.POST.get("body", ""))
