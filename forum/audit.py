@@ -4,18 +4,9 @@ from django.db.models import QuerySet
 
 from forum.merges import questions_of
 from forum.models import Event, Question, User
+from forum.models.events import ROUTINE
 
 EVERYTHING = "everything"
-# What members and the forum do all day. Every other kind, a new one included, shows by default.
-ROUTINE = [
-    Event.Kind.ASKED,
-    Event.Kind.ANSWERED,
-    Event.Kind.COMMENTED,
-    Event.Kind.VOTED,
-    Event.Kind.TRIAGED,
-    Event.Kind.JUDGED,
-    Event.Kind.SWEPT,
-]
 
 
 def find_events(
@@ -24,7 +15,7 @@ def find_events(
     """`member` finds what was done to them or their posts, and `thread` includes its merged questions."""
     events = Event.objects.all()
     if kind != EVERYTHING:
-        events = events.filter(kind__in=[kind] if kind else [k for k in Event.Kind if k not in ROUTINE])
+        events = events.filter(kind=kind) if kind else events.exclude(kind__in=ROUTINE)
     if actor:
         events = events.filter(actor=actor)
     if thread:

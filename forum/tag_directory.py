@@ -4,21 +4,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Exists, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 
 from forum.access import listed_questions
-from forum.models import Tag, TagLink
+from forum.keeping import kept
+from forum.models import Event, Tag
 from forum.synonyms import all_synonyms
 from forum.tags import current_links, tag_counts
 
 COMPLETIONS = 8
 CANDIDATES = 30
-USES_COUNTED = 2000  # enough to tell a common tag, and quick on each keystroke
-
-
-class _CountOf(Subquery):
-    template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
-    output_field = IntegerField()
+# After one of these, kept counts would show a name that is gone, or one that should not be seen.
+OUTDATING = [
+    Event.Kind.TAG_RENAMED,
+    Event.Kind.TAGS_MERGED,
+    Event.Kind.SYNONYM_ADDED,
+    Event.Kind.SYNONYM_REMOVED,
+    Event.Kind.SPAM_REMOVED,
+]
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,20 @@ class Completion:
     description: str
 
 
+def threads_by_tag() -> dict[str, int]:
+    """Each tag in use, most used first."""
+    changes = Event.objects.filter(kind__in=OUTDATING).count()
+    return kept(f"threads by tag, after {changes} changes", lambda: dict(tag_counts()))
+
+
 def find_tags(part: str = "", *, with_unused: bool = False) -> list[tuple[str, int]]:
     """Names and thread counts, most used first, of the tags with `part` in their name or a synonym."""
-    synonyms = _synonyms_with(part)
-    tags = _tags_with(part, synonyms)
-    counts = dict(tag_counts(among=tags if part else None))
+    part, counts = part.lower(), threads_by_tag()
+    synonyms = _synonyms_with(part) if part or with_unused else {}
+    stood_for = set(synonyms.values())
+    counts = {name: threads for name, threads in counts.items() if part in name or name in stood_for}
     if with_unused:
-        unused = {*tags.values_list("name", flat=True), *synonyms.values()} - counts.keys()
+        unused = {*_tags_with(part, synonyms).values_list("name", flat=True), *stood_for} - counts.keys()
         counts |= dict.fromkeys(sorted(unused), 0)
     return list(counts.items())
 
@@ -56,24 +66,25 @@ def summarise(counts: Sequence[tuple[str, int]]) -> list[TagSummary]:
 
 
 def summary_of(tag: Tag) -> TagSummary:
-    return summarise(tag_counts(among=Tag.objects.filter(name=tag.name)) or [(tag.name, 0)])[0]
+    return summarise([(tag.name, threads_by_tag().get(tag.name, 0))])[0]
 
 
 def complete_tag(typed: str) -> list[Completion]:
     """A whole name comes first, then those that start so, then the rest; within each, the most used."""
     typed = typed.lower()
     synonyms = _synonyms_with(typed)
-    links = TagLink.objects.filter(tag=OuterRef("pk")).values("tag")[:USES_COUNTED]
-    uses = dict(_tags_with(typed, synonyms).values_list("name", _CountOf(links)))
-    matches = [(name, name) for name in uses if typed in name] + list(synonyms.items())
+    uses, names = threads_by_tag(), _tags_with(typed, synonyms).values_list("name", flat=True)
+    matches = [(name, name) for name in names if typed in name] + list(synonyms.items())
 
     def rank(match: tuple[str, str]) -> tuple[bool, bool, int, bool, str]:
         matched, name = match
         return matched != typed, not matched.startswith(typed), -uses.get(name, 0), matched != name, matched
 
     best = sorted(matches, key=rank)[:CANDIDATES]
-    in_use = Exists(current_links().filter(tag=OuterRef("pk"), question__in=listed_questions()))
-    tags = Tag.objects.filter(in_use, name__in=[name for _, name in best])
+    listed = current_links().filter(tag=OuterRef("pk"), question__in=listed_questions())
+    # Unlike EXISTS, which may be planned as a join of every link, this stops at a tag's first.
+    tags = Tag.objects.alias(link=Subquery(listed.values("pk")[:1]))
+    tags = tags.filter(link__isnull=False, name__in=[name for _, name in best])
     descriptions = dict(tags.values_list("name", "description"))
     completions: dict[str, Completion] = {}
     for matched, name in best:
@@ -84,8 +95,8 @@ def complete_tag(typed: str) -> list[Completion]:
 
 
 def _synonyms_with(part: str) -> dict[str, str]:
-    return {synonym: name for synonym, name in all_synonyms().items() if part.lower() in synonym}
+    return {synonym: name for synonym, name in all_synonyms().items() if part in synonym}
 
 
 def _tags_with(part: str, synonyms: dict[str, str]) -> QuerySet[Tag]:
-    return Tag.objects.filter(Q(name__contains=part.lower()) | Q(name__in=synonyms.values()), synonym_of=None)
+    return Tag.objects.filter(Q(name__contains=part) | Q(name__in=synonyms.values()), synonym_of=None)

@@ -5,13 +5,17 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from forum.access import listed_questions
+from forum.keeping import kept
 from forum.models import Post
+from triage.duplicates.actions import MOST_AT_ONCE
 from triage.duplicates.rejections import rejections_among
-from triage.duplicates.summaries import Summary, summarise
+from triage.duplicates.summaries import Summary, best_first, summarise
 from triage.models import IndexEntry, Rejection, Report
+
+MOST_GROUPS = 3000
 
 Key = tuple[str, str]  # a fingerprint and a cause
 
@@ -35,32 +39,58 @@ class GroupPage:
 class Members:
     group: Group
     target: Summary
-    candidates: list[Summary]  # the best to keep first
+    candidates: list[Summary]  # a page of them, the best to keep first
+    possible: int  # how many there are on all pages
+    next_start: int | None
     rejected: int  # how many are left out, as no duplicates of the target
 
 
-def read_groups(*, start: int = 0, size: int) -> GroupPage:
-    """Largest first. All groups are counted to rank any, so an offset costs no more than a key would."""
+def ranked_groups() -> list[Key]:
+    """Largest first."""
     counted = _entries().values("fingerprint", "cause").annotate(size=Count("*")).filter(size__gt=1)
-    ranked = counted.annotate(ids=ArrayAgg("question")).order_by("-size", "fingerprint", "cause")
-    found = list(ranked.values_list("fingerprint", "cause", "ids")[start : start + size + 1])
-    members = {(fingerprint, cause): ids for fingerprint, cause, ids in found[:size]}
+    ranked = counted.order_by("-size", "fingerprint", "cause").values_list("fingerprint", "cause")
+    return kept("ranked groups", lambda: list(ranked[:MOST_GROUPS]))
+
+
+def read_groups(*, start: int = 0, size: int) -> GroupPage:
+    """Whatever the age of the ranking, each group is shown as it is now."""
+    ranked = ranked_groups()
+    members = _members_of(ranked[start : start + size])
     settled = _settled(members)
     groups = _describe({key: ids for key, ids in members.items() if key not in settled})
-    return GroupPage(groups, start + size if len(found) > size else None)
+    return GroupPage(groups, start + size if len(ranked) > start + size else None)
 
 
-def read_members(fingerprint: str, cause: str, *, target_id: int | None = None) -> Members | None:
+def read_members(
+    fingerprint: str, cause: str, *, target_id: int | None = None, start: int = 0, size: int = MOST_AT_ONCE
+) -> Members | None:
     """None if nothing is left to decide. The target is the one asked for, or else the best to keep."""
-    ids = list(_entries().filter(fingerprint=fingerprint, cause=cause).values_list("pk", flat=True))
+    ids = _members_of([(fingerprint, cause)])[fingerprint, cause]
     rejected = rejections_among(ids)
-    summaries = summarise(_undecided(ids, rejected))
-    if not summaries:
+    ranked = best_first(_undecided(ids, rejected))
+    if not ranked:
         return None
     (group,) = _describe({(fingerprint, cause): ids})
-    target = summaries.pop(target_id if target_id in summaries else next(iter(summaries)))
-    candidates = [summary for pk, summary in summaries.items() if (pk, target.question.pk) not in rejected]
-    return Members(group, target, candidates, rejected=len(ids) - 1 - len(candidates))
+    target = target_id if target_id and target_id in ranked else ranked[0]
+    possible = [pk for pk in ranked if pk != target and (pk, target) not in rejected]
+    summaries = summarise([target, *possible[start : start + size]])
+    return Members(
+        group=group,
+        target=summaries.pop(target),
+        candidates=list(summaries.values()),
+        possible=len(possible),
+        next_start=start + size if len(possible) > start + size else None,
+        rejected=len(ids) - 1 - len(possible),
+    )
+
+
+def _members_of(keys: list[Key]) -> dict[Key, list[int]]:
+    wanted = Q(pk__in=[])
+    for fingerprint, cause in keys:
+        wanted |= Q(fingerprint=fingerprint, cause=cause)
+    rows = _entries().filter(wanted).values_list("fingerprint", "cause").annotate(ids=ArrayAgg("question"))
+    found = {(fingerprint, cause): ids for fingerprint, cause, ids in rows}
+    return {key: found.get(key, []) for key in keys}
 
 
 def _entries() -> QuerySet[IndexEntry]:

@@ -7,6 +7,7 @@ from django.db.models.functions import Coalesce
 
 from forum.models import Question
 from triage.models import Rejection
+from triage.similar.arrays import among
 
 
 def thread_at(path: str) -> Coalesce:
@@ -16,14 +17,14 @@ def thread_at(path: str) -> Coalesce:
 
 def threads_by_question(thread_ids: Collection[int]) -> dict[int, int]:
     """These threads' own questions and all that are merged into them, each with its thread."""
-    merged = Question.objects.filter(merged_root__in=thread_ids).values_list("pk", thread_at(""))
+    merged = Question.objects.filter(among("merged_root", thread_ids)).values_list("pk", thread_at(""))
     return {thread_id: thread_id for thread_id in thread_ids} | dict(merged)
 
 
 def rejections_among(thread_ids: Collection[int]) -> dict[tuple[int, int], Rejection]:
     """By pair of threads, both ways."""
     thread_of = threads_by_question(thread_ids)
-    rejections = Rejection.objects.filter(question__in=thread_of, other__in=thread_of)
+    rejections = Rejection.objects.filter(among("question", thread_of), among("other", thread_of))
     return {
         (thread_of[rejection.question_id], thread_of[rejection.other_id]): rejection
         for rejection in rejections.select_related("moderator")

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
 
 from forum.lists import answer_count
 from forum.models import Post, Question
+from forum.models.questions import SOLVED
 from triage.models import Report
+from triage.similar.arrays import among
 from triage.similar.versions import Difference, differences
 
 
@@ -41,24 +43,39 @@ class Summary:
         return differences(self.versions, other.versions, first=self.frameworks)
 
 
+def best_first(thread_ids: Collection[int]) -> list[int]:
+    """As `summarise` orders them, for a fraction of its work."""
+    return list(_by_merit(thread_ids).values_list("pk", flat=True))
+
+
 def summarise(thread_ids: Collection[int]) -> dict[int, Summary]:
     """The best to keep comes first."""
     report = Report.objects.filter(post__question=OuterRef("pk"), post__kind=Post.Kind.QUESTION)
-    questions = Question.objects.select_related("author").annotate(
-        answers=answer_count(),
-        error_line=Subquery(report.values("error_line")),
-        frameworks=F("index_entry__frameworks"),
-        versions=F("index_entry__versions"),
+    questions = (
+        _by_merit(thread_ids)
+        .select_related("author")
+        .annotate(
+            answers=answer_count(),
+            error_line=Subquery(report.values("error_line")),
+            frameworks=F("index_entry__frameworks"),
+            versions=F("index_entry__versions"),
+        )
     )
-    summaries = [
-        Summary(
+    return {
+        question.pk: Summary(
             question=question,
             answers=question.answers,
             error_line=question.error_line or "",
             frameworks=question.frameworks or [],
             versions=question.versions or {},
         )
-        for question in questions.filter(pk__in=thread_ids)
-    ]
-    summaries.sort(key=lambda summary: list(summary.merits.values()), reverse=True)
-    return {summary.question.pk: summary for summary in summaries}
+        for question in questions
+    }
+
+
+def _by_merit(thread_ids: Collection[int]) -> QuerySet[Question]:
+    """The order of `Summary.merits`."""
+    holds = [Q(accepted_answer__isnull=False), SOLVED, Q(closed_at=None, locked_at=None)]
+    those_first = [Case(When(condition, then=0), default=1) for condition in holds]
+    questions = Question.objects.filter(among("pk", thread_ids))
+    return questions.order_by(*those_first, answer_count().desc(), "created_at", "pk")

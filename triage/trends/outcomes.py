@@ -73,7 +73,10 @@ class Outcomes:
 
 def read_outcomes(scope: Scope, period: Period) -> Outcomes:
     starts = period.step.starts(period.steps, until=scope.now.date())
-    rows = scope.fetch(OUTCOMES, since=datetime.combine(starts[0], time.min, UTC), step=period.step.value)
+    since, step = datetime.combine(starts[0], time.min, UTC), period.step.value
+    rows = scope.kept(
+        f"outcomes by {step} since {since}", lambda: scope.fetch(OUTCOMES, since=since, step=step)
+    )
     figures = {(start, part): Figures(*numbers) for start, part, *numbers in rows}
     parts = [PartFigures(part, each) for (_, part), each in figures.items() if part is not None]
     return Outcomes(

@@ -68,6 +68,31 @@ class RisingError:
 
 def rising_errors(scope: Scope) -> list[RisingError]:
     """Steepest first."""
+    rising = scope.kept("rising errors", lambda: _steepest(scope))
+    entries = IndexEntry.objects.only("frameworks", "versions").in_bulk(
+        [pk for *_, ids in rising for pk in ids]
+    )
+    # A question may have been purged since it was counted.
+    this_week = {fingerprint: [pk for pk in ids if pk in entries] for fingerprint, _, ids in rising}
+    latest = Question.objects.select_related("merged_root").in_bulk(
+        [ids[0] for ids in this_week.values() if ids]
+    )
+    lines = error_lines(list(latest))
+    return [
+        RisingError(
+            fingerprint=fingerprint,
+            trend=Trend(weeks),
+            error_line=lines[ids[0]],
+            thread=latest[ids[0]].thread,
+            setups=_setups([entries[question_id] for question_id in ids]),
+        )
+        for fingerprint, weeks, _ in rising
+        if (ids := this_week[fingerprint])
+    ]
+
+
+def _steepest(scope: Scope) -> list[tuple[str, list[int], list[int]]]:
+    """Each fingerprint with its weekly counts, and its questions of this week."""
     asked: dict[str, dict[int, list[int]]] = defaultdict(dict)
     since = scope.now - timedelta(weeks=EARLIER_WEEKS + 1)
     for fingerprint, weeks_ago, question_ids in scope.fetch(WEEKLY_COUNTS, since=since):
@@ -78,23 +103,7 @@ def rising_errors(scope: Scope) -> list[RisingError]:
     }
     rising = [fingerprint for fingerprint, trend in trends.items() if trend.is_rising]
     rising = sorted(rising, key=lambda each: (-trends[each].surprise, each))[:MOST_ERRORS]
-
-    this_week = {fingerprint: asked[fingerprint][0] for fingerprint in rising}
-    latest = Question.objects.select_related("merged_root").in_bulk([ids[0] for ids in this_week.values()])
-    lines = error_lines(list(latest))
-    entries = IndexEntry.objects.only("frameworks", "versions").in_bulk(
-        [question_id for ids in this_week.values() for question_id in ids]
-    )
-    return [
-        RisingError(
-            fingerprint=fingerprint,
-            trend=trends[fingerprint],
-            error_line=lines[ids[0]],
-            thread=latest[ids[0]].merged_root or latest[ids[0]],
-            setups=_setups([entries[question_id] for question_id in ids]),
-        )
-        for fingerprint, ids in this_week.items()
-    ]
+    return [(fingerprint, trends[fingerprint].weeks, asked[fingerprint][0]) for fingerprint in rising]
 
 
 def _setups(entries: list[IndexEntry]) -> list[Setup]:

@@ -1,11 +1,13 @@
 """Which questions a figure is about, as SQL that the figures' queries start from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from django.db import connection
 
+from forum.keeping import Counts, kept
 from forum.models.questions import UNDATED
 
 QUESTIONS = (
@@ -25,7 +27,7 @@ RELEASES = f"""ARRAY(
 IN_SCOPE = f"""
     question.created_at >= %(since)s AND question.created_at <= %(now)s AND question.created_at <> %(undated)s
     AND question.deleted_at IS NULL AND {OF_THREAD.format("deleted_at")} IS NULL
-    AND (%(framework)s = '' OR %(framework)s = ANY(entry.frameworks))
+    AND (%(framework)s = '' OR entry.frameworks @> ARRAY[%(framework)s::text])
     AND (%(release)s = '' OR %(release)s = ANY({RELEASES}))
 """
 
@@ -40,3 +42,6 @@ class Scope:
         with connection.cursor() as cursor:
             cursor.execute(sql, {**vars(self), "since": since, "undated": UNDATED, **parameters})
             return list(cursor.fetchall())
+
+    def kept(self, name: str, count: Callable[[], Counts]) -> Counts:
+        return kept(repr((name, self.framework, self.release)), count)

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from forum.merge_preview import preview_several
-from triage.duplicates.actions import MOST_AT_ONCE, check_mergeable
+from triage.duplicates.actions import check_mergeable
 from triage.duplicates.groups import read_groups, read_members
 from unstuck.web.duplicates.deciding import render_with_receipt
 from unstuck.web.duplicates.forms import DecisionForm
@@ -41,12 +41,13 @@ def groups(request: HttpRequest) -> HttpResponse:
 def group(request: HttpRequest, fingerprint: str) -> HttpResponse:
     """Its form comes back here, to keep the ticks while the target changes or a preview is refused."""
     given = _address(request)
-    members = read_members(fingerprint, given["cause"], target_id=given["keep"])
+    start = given["start"] or 0
+    members = read_members(fingerprint, given["cause"], target_id=given["keep"], start=start)
     if members is None:
         messages.info(request, "Nothing is left to decide in that group.")
         return redirect("duplicate_groups")
 
-    start, target = given["start"] or 0, members.target
+    target = members.target
     here = reverse(
         "duplicate_group", args=[fingerprint], query={"cause": given["cause"], "keep": target.question.pk}
     )
@@ -56,16 +57,15 @@ def group(request: HttpRequest, fingerprint: str) -> HttpResponse:
         except ValidationError as error:
             messages.error(request, " ".join(error.messages))
 
-    shown = members.candidates[start : start + MOST_AT_ONCE]
     ticked = request.GET.getlist("questions")
     context = {
         "members": members,
         "rows": [
             (each, each.differences_from(target), "all" in request.GET or str(each.question.pk) in ticked)
-            for each in shown
+            for each in members.candidates
         ],
         "start": start,
-        "next_start": start + MOST_AT_ONCE if len(members.candidates) > start + MOST_AT_ONCE else None,
+        "next_start": members.next_start,
         "here": here,
     }
     return render_with_receipt(request, "duplicates/group.html", context)
