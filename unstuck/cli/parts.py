@@ -3,6 +3,7 @@
 import argparse
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -11,6 +12,8 @@ from unstuck.home import DEFAULT_PORT, Home
 from unstuck.stack.listening import Listener
 
 CELERY = ["celery", "--quiet", "--app=unstuck.celery"]
+# Libraries read these as a process starts. By default, each core would add threads and heaps of its own.
+THRIFT = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def web(arguments: list[str]) -> NoReturn:
@@ -23,7 +26,7 @@ def web(arguments: list[str]) -> NoReturn:
         "gunicorn",
         "unstuck.wsgi",
         f"--bind={listener}",
-        f"--workers={os.environ.get('UNSTUCK_WEB_PROCESSES', '2')}",
+        f"--workers={server.web_processes()}",
         f"--threads={server.WORKING_THREADS + server.waiters()}",
         "--config=python:unstuck.server",
         "--preload",
@@ -39,7 +42,7 @@ def worker(arguments: list[str]) -> NoReturn:
     _become(
         *CELERY,
         "worker",
-        f"--concurrency={os.environ.get('UNSTUCK_WORKER_PROCESSES', '2')}",
+        f"--concurrency={server.worker_processes()}",
         "--without-gossip",
         "--without-mingle",
         "--without-heartbeat",
@@ -48,6 +51,7 @@ def worker(arguments: list[str]) -> NoReturn:
 
 def scheduler(arguments: list[str]) -> NoReturn:
     argparse.ArgumentParser(prog="unstuck scheduler", description="Run the scheduler.").parse_args(arguments)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every view, and the scheduler needs none
     _become(*CELERY, "beat", "--scheduler=unstuck.celery:Scheduler")
 
 
@@ -71,8 +75,11 @@ def _home() -> Home:
 def _become(module: str, *arguments: str) -> NoReturn:
     # Both programs import from the working folder, where a `triage.py` of the operator's might lie.
     home = _home()
-    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "unstuck.settings", "UNSTUCK_HOME": str(home.path)}
+    environment = (
+        THRIFT | os.environ | {"DJANGO_SETTINGS_MODULE": "unstuck.settings", "UNSTUCK_HOME": str(home.path)}
+    )
     if (model := environment.get("UNSTUCK_MODEL", "off")) not in ("", "off"):
         environment["UNSTUCK_MODEL"] = str(Path(model).expanduser().resolve())
+    import_module("unstuck.settings")  # a wrong value is then one line, and not the server's traceback
     os.chdir(home.run)
     os.execve(sys.executable, [sys.executable, "-P", "-m", module, *arguments], environment)
