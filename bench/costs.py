@@ -39,8 +39,7 @@ def measure_cost(kind: Kind, visitor: Visitor, stack: Stack, *, count: int) -> C
     requests = kind.take(count + WARMING)
     for request in requests[count:]:
         visitor.fetch(request)
-    before = stack.seconds()
+    before = {part: stack.seconds(part) for part in (WEB, POSTGRESQL)}
     seconds = [visitor.fetch(request).seconds for request in requests[:count]]
-    after = stack.seconds()
-    web, database = ((after[part] - before[part]) * 1000 / count for part in (WEB, POSTGRESQL))
+    web, database = ((stack.seconds(part) - used) * 1000 / count for part, used in before.items())
     return Cost(Times.of(seconds), web, database)

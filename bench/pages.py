@@ -63,12 +63,11 @@ def _other_pages(sample: Sample) -> Iterable[Kind]:
         "Tag completion": [f"/tags/-/complete/?q={quote(name[:2])}" for name in sample.tags],
         "Causes": ["/causes/"],
         "A cause": [f"/causes/{cause}/" for cause in sample.causes],
-        "Causes' records": ["/causes/-/records/"],
         "A post's history": [f"/posts/{post}/history/" for post in sample.posts],
         "Feed": ["/feeds/questions/"],
         "A tag's feed": [f"/feeds/tags/{quote(name)}/" for name in sample.tags],
         "Sitemap index": ["/sitemap.xml"],
-        "Sitemap": ["/sitemap-1.xml"],
+        "Sitemap": ["/sitemap-0.xml"],
         "API reference": ["/api/"],
     }
     for name, each in paths.items():
@@ -118,6 +117,7 @@ def _moderation(sample: Sample) -> Iterable[Kind]:
         "A duplicate group": [f"/moderation/duplicates/groups/{error}/" for error in sample.commonest_errors],
         "Recent merges": ["/moderation/duplicates/merged/"],
         "Flags": ["/moderation/flags/"],
+        "Causes' records": ["/causes/-/records/"],
         "Members": ["/moderation/members/"],
         "A member": [f"/moderation/members/{name}/" for name in sample.authors],
         "Audit log": ["/moderation/log/"],

@@ -29,22 +29,19 @@ class Memory:
 class Stack:
     def __init__(self, supervisor_id: int, database: Connection[Any]) -> None:
         self._supervisor = psutil.Process(supervisor_id)
-        self._postgres = _server_of(database)
+        server = _server_of(database)
+        others = {_name_of(child): child for child in self._supervisor.children() if child != server}
+        self._heads = {POSTGRESQL: server, **others}
 
-    def parts(self) -> dict[str, list[psutil.Process]]:
-        heads = {POSTGRESQL: self._postgres}
-        heads |= {_name_of(child): child for child in self._supervisor.children() if child != self._postgres}
-        families = {name: [head, *head.children(recursive=True)] for name, head in heads.items()}
-        return families | {"Supervisor": [self._supervisor]}
-
-    def seconds(self) -> dict[str, float]:
-        """Of processor time that each part has used, its ended children included."""
-        return {name: sum(map(_seconds_of, family)) for name, family in self.parts().items()}
+    def seconds(self, part: str) -> float:
+        """Of processor time, with that of its ended children."""
+        return sum(map(_seconds_of, self._family(part)))
 
     def memory(self) -> Memory:
         pss: Counter[str] = Counter()
         rss = 0
-        for name, family in self.parts().items():
+        families = {part: self._family(part) for part in self._heads} | {"Supervisor": [self._supervisor]}
+        for name, family in families.items():
             for process in family:
                 with suppress(psutil.NoSuchProcess):
                     held = process.memory_full_info()
@@ -53,6 +50,9 @@ class Stack:
         return Memory(
             {name: size / MEGABYTE for name, size in pss.items()}, pss.total() / MEGABYTE, rss / MEGABYTE
         )
+
+    def _family(self, part: str) -> list[psutil.Process]:
+        return [self._heads[part], *self._heads[part].children(recursive=True)]
 
 
 def _server_of(database: Connection[Any]) -> psutil.Process:
