@@ -1,7 +1,5 @@
 """Readers say whether a cause was right, and the asker that it fixed their problem."""
 
-import re
-from html import escape
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,11 +8,11 @@ from django.db import transaction
 from forum.actions.accepting import accept_answer
 from forum.actions.ledger import lock_question, record
 from forum.actions.posting import post_answer
+from forum.markup.quoting import as_text
 from forum.models import Event, Post, Question, User
 from forum.permissions import is_author, require, require_open
 from triage.models import Report, Verdict
 
-MARKUP = re.compile(r"[\\`*\[\]]|\b_|_\b")  # a title is plain text
 VERDICTS = {"right": True, "wrong": False, "none": None}
 
 
@@ -50,7 +48,7 @@ def confirm_fix(*, asker: User, question: Question, cause_id: str) -> Post:
 
 
 def _as_answer(cause: dict[str, Any]) -> str:
-    title = MARKUP.sub(r"\\\g<0>", escape(cause["title"], quote=False))
+    title = as_text(cause["title"])
     source = f"Taught from [this answer]({cause['taught_from']})." if "taught_from" in cause else ""
     parts = [f"The diagnosis fixed it: **{title}**.", cause["explanation"], cause["fix"], source]
     return "\n\n".join(filter(None, parts))

@@ -8,17 +8,16 @@ from django.conf import settings
 
 import pastes
 from forum import limits
+from forum.markup.quoting import as_block, as_code, as_text
 from triage.models import Report
+from unstuck.cli.screen import inert, one_line
 
 MOST_THREADS = 3
 MOST_FACTS = 12
 MOST_CAUSES = 5
 MESSAGE_LINES, MESSAGE_LENGTH = 12, 800
 TITLE_LENGTH, FACT_LENGTH = 150, 60
-# What could start markup, a mention, a link or an entity: *args, <module>, [0], @name, #12, www.x.org, _x
-MARKUP = re.compile(r"[\\`*\[\]<>@#&~|$]|://|www\.|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
-# The forum takes <br> and <pre> for the lines of a pasted web page, even in a code span.
-LINE_BREAKING_TAG = re.compile("<(?=br|/?pre)")
+LINK_WITHIN_FORUM = re.compile(r"\]\(/(?!/)")  # [this answer](/questions/1/)
 UNFINISHED = {
     Report.Status.PENDING: "*This question is still being read, so what follows may change.*",
     Report.Status.FAILED: "*The latest text of this question could not be read.*",
@@ -41,28 +40,25 @@ def report_as_markdown(report: dict[str, Any]) -> str:
 
 
 def _as_text(text: str, length: int = TITLE_LENGTH) -> str:
-    """One line. A word that could be read as markup goes in a code span, which every dialect leaves alone."""
-    words = _cut(" ".join(text.split()), length).split()
-    return " ".join(_code(word) if MARKUP.search(word) else word for word in words)
+    return as_text(_cut(one_line(text), length))
 
 
 def _error(error: dict[str, Any] | None) -> str:
     if error is None:
         return ""
-    lines = ": ".join(part for part in (error["type"], error["message"]) if part).splitlines()
+    lines = inert(": ".join(part for part in (error["type"], error["message"]) if part)).splitlines()
     text = _cut("\n".join(lines[:MESSAGE_LINES] + ["…"] * (len(lines) > MESSAGE_LINES)), MESSAGE_LENGTH)
-    fence = _backticks(text, at_least=3)
     heading = _as_prose(f"**Error**{_place(error['frames'])}")
-    return f"{heading}\n\n{fence}text\n{text}\n{fence}"
+    return f"{heading}\n\n{as_block(text)}"
 
 
 def _place(frames: Sequence[dict[str, Any]]) -> str:
     """The last of the asker's own lines."""
-    own = [frame for frame in frames if frame["package"] is None and frame["file"].strip()]
+    own = [frame for frame in frames if frame["package"] is None and one_line(frame["file"])]
     if not own:
         return ""
-    name = _cut(" ".join(re.split(r"[/\\](?=.)", own[-1]["file"])[-1].split()), FACT_LENGTH)
-    return f" in {_code(name)}" + (f" at line {own[-1]['line']}" if own[-1]["line"] else "")
+    name = _cut(re.split(r"[/\\](?=.)", one_line(own[-1]["file"]))[-1].strip(), FACT_LENGTH)
+    return f" in {as_code(name)}" + (f" at line {own[-1]['line']}" if own[-1]["line"] else "")
 
 
 def _environment(facts: Sequence[dict[str, str]]) -> str:
@@ -74,7 +70,7 @@ def _environment(facts: Sequence[dict[str, str]]) -> str:
 def _cause(cause: dict[str, Any]) -> str:
     advice = "\n\n".join(part for part in (cause["explanation"], "**Fix**", cause["fix"]) if part).strip()
     if "taught_from" in cause:  # a member's words: in a quotation they mention nobody, and end where it does
-        advice = _quoted(advice.replace("](/", f"]({settings.SITE_URL}/"))
+        advice = _quoted(LINK_WITHIN_FORUM.sub(f"]({settings.SITE_URL}/", inert(advice)))
     heading = _as_prose(f"### {_as_text(cause['title'])}")
     return f"{heading}\n\nConfidence: {cause['confidence']}.{_source(cause)}\n\n{advice}"
 
@@ -115,17 +111,6 @@ def _as_prose(markdown: str) -> str:
 
 def _quoted(markdown: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in markdown.splitlines())
-
-
-def _code(text: str) -> str:
-    text = LINE_BREAKING_TAG.sub("<\N{WORD JOINER}", text)
-    ticks = _backticks(text, at_least=1)
-    return f"{ticks} {text} {ticks}" if "`" in text or text.endswith("\\") else f"`{text}`"
-
-
-def _backticks(text: str, *, at_least: int) -> str:
-    """A longer run than any in the text."""
-    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _cut(text: str, length: int) -> str:

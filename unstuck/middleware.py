@@ -6,9 +6,11 @@ from io import BytesIO
 from typing import Any
 
 from django.conf import settings
+from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.core.signals import request_started
 from django.dispatch import receiver
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.http.multipartparser import MultiPartParser, MultiPartParserError
 from django.middleware.gzip import GZipMiddleware
 from gunicorn.http.errors import ParseException
 
@@ -36,6 +38,16 @@ class CompressText(GZipMiddleware):
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         return response if isinstance(response, FileResponse) else super().process_response(request, response)
+
+
+class ReadFilesInMemory(MemoryFileUploadHandler):
+    """Pages and the API both read files through this, so one place turns a parser's crash into a 400."""
+
+    def handle_raw_input(self, input_data: Any, meta: Any, *_: Any, **__: Any) -> Any:
+        try:
+            return MultiPartParser(meta, input_data, [MemoryFileUploadHandler(self.request)]).parse()
+        except TypeError as error:  # Python's, for a part with both `name*` and `name*0`
+            raise MultiPartParserError("A part's headers cannot be read.") from error
 
 
 def refuse_oversized_requests(get_response: Handler) -> Handler:

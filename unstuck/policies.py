@@ -1,7 +1,5 @@
 """Headers that tell a browser what a page may do, and a cache what it may keep."""
 
-from collections.abc import Sequence
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
@@ -17,37 +15,28 @@ DEFAULTS = {
 
 
 def set_policy_headers(get_response: Handler) -> Handler:
-    usual = signing_in = _content_policy(form_targets=[])
-    if getattr(
-        settings, "SIGN_IN_ORIGINS", None
-    ):  # a browser judges each redirect, and a provider may hand on to another
-        signing_in = _content_policy(form_targets=["https:", *settings.SIGN_IN_ORIGINS])
+    headers = dict(DEFAULTS)
+    if not settings.DEBUG:  # Django's debug pages use inline styles and scripts
+        headers["Content-Security-Policy"] = _content_policy()
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        for name, value in DEFAULTS.items():
+        for name, value in headers.items():
             response.headers.setdefault(name, value)
-        if not settings.DEBUG:  # Django's debug pages use inline styles and scripts
-            response["Content-Security-Policy"] = (
-                signing_in if request.path.startswith("/accounts/") else usual
-            )
         return response
 
     return middleware
 
 
-def _content_policy(*, form_targets: Sequence[str]) -> str:
+def _content_policy() -> str:
+    image_hosts = [f"https://{host}" for host in settings.IMAGE_HOSTS]
     sources = {
         "default-src": ["'none'"],
         "script-src": ["'self'"],
         "style-src": ["'self'"],
-        "img-src": [
-            "'self'",
-            "data:",
-            *(f"https://{host}" for host in settings.IMAGE_HOSTS),
-        ],  # data: is a QR code
+        "img-src": ["'self'", "data:", *image_hosts],  # data: is the second factor's QR code
         "connect-src": ["'self'"],
-        "form-action": ["'self'", *form_targets],
+        "form-action": ["'self'"],  # binds redirects too, so a page of ours leads on to a sign-in provider
         "base-uri": ["'none'"],
         "frame-ancestors": ["'none'"],
     }

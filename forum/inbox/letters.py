@@ -11,12 +11,14 @@ from django.urls import reverse
 
 from forum.inbox.follows import hearing_members
 from forum.inbox.wording import sentence_for
+from forum.markup.blocks import COLOUR_CODES
 from forum.models import Notification, User
 
 Kind = Notification.Kind
 SIGNING_PURPOSE = "unsubscribe"
 MOST_LINES = 40
 MOST_CHARACTERS = 2000
+KEPT_UNPRINTED = "\t\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"  # code, emoji and Persian need them
 
 
 class Letter(EmailMessage):
@@ -29,8 +31,8 @@ def write_letter(notification: Notification) -> Letter:
     key = signing.Signer(salt=SIGNING_PURPOSE, sep=".").sign(f"{notification.user_id}.{notification.kind}")
     unsubscribe_url = settings.SITE_URL + reverse("unsubscribe", args=[key])
     context = {
-        "sentence": sentence_for(notification),
-        "title": post.question.title,
+        "sentence": _printable(sentence_for(notification)),
+        "title": _printable(post.question.title),
         "excerpt": _excerpt(notification),
         "url": settings.SITE_URL + post.get_absolute_url(),
         "kind": Kind(notification.kind).label,
@@ -73,12 +75,16 @@ def _excerpt(notification: Notification) -> list[str]:
     post = notification.post
     if post.author_id == notification.user_id or notification.kind == Kind.SOLVED:
         return []
-    lines = post.body[:MOST_CHARACTERS].splitlines()
+    lines = [_printable(line) for line in COLOUR_CODES.sub("", post.body[:MOST_CHARACTERS]).splitlines()]
     is_cut = len(post.body) > MOST_CHARACTERS or len(lines) > MOST_LINES
     return [*lines[:MOST_LINES], "[…]"] if is_cut else lines
 
 
 def _one_line(text: str) -> str:
     """Fit for a header. A mail reader would decode whatever follows `=?`."""
-    printable = "".join(character if character.isprintable() else " " for character in text)
-    return " ".join(printable.split()).replace("=?", "= ?")
+    return " ".join(_printable(text).split()).replace("=?", "= ?")
+
+
+def _printable(text: str) -> str:
+    """One line, with nothing that steers a terminal or turns the text around."""
+    return "".join(each if each.isprintable() or each in KEPT_UNPRINTED else " " for each in text)

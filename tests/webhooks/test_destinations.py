@@ -5,7 +5,6 @@ from ipaddress import ip_address
 import pytest
 from django.core.exceptions import ValidationError
 
-from unstuck.webhooks.apps import check_allowed_destinations
 from unstuck.webhooks.destinations import Allowed, Destination, is_public, read_url
 
 PRIVATE_V4 = """
@@ -51,15 +50,6 @@ def test_public_addresses_are():
 )
 def test_an_admin_allows_just_the_networks_and_hosts_listed(host, address, admitted):
     assert Allowed(["10.1.0.0/16", "::1", "Chat.Lab.test"]).admits(host, ip_address(address)) == admitted
-
-
-@pytest.mark.parametrize("entry", ["10.1.2.3/8", "10.1.2", "http://chat.test", "chat.test:8065", "*"])
-def test_a_mistaken_setting_is_named_at_the_start(settings, entry):
-    settings.WEBHOOK_ALLOW = ["10.0.0.0/8", entry]
-
-    [error] = check_allowed_destinations()
-
-    assert error.msg.startswith(f"In UNSTUCK_WEBHOOK_ALLOW, “{entry}” is not")
 
 
 @pytest.mark.parametrize(

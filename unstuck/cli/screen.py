@@ -15,7 +15,7 @@ NARROWEST, WIDEST = 20, 100
 # Colours and cursor moves; titles, links and clipboard writes, which run to a terminator; character sets.
 _ESCAPE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]P_^][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[()].")
 # With the marks that reverse the direction of text, and so could disguise it.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def inert(text: str) -> str:

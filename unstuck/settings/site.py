@@ -7,6 +7,7 @@ from urllib.parse import SplitResult
 from unstuck import server
 from unstuck.home import SetupError
 from unstuck.settings.sources import home, names, split_url, switch
+from unstuck.webhooks.destinations import Allowed
 
 labels = r"[a-z0-9-]+(?:\.[a-z0-9-]+)*"  # forum.example.org, 192.0.2.1
 any_host = rf"{labels}\.?|\[[0-9a-f:.]+\]"  # or [2001:db8::1]
@@ -61,8 +62,12 @@ RATE_LIMITS = switch("UNSTUCK_RATE_LIMITS", default=True)
 IMAGE_HOSTS = read_hosts("UNSTUCK_IMAGE_HOSTS", rf"\*|(?:\*\.)?{labels}")
 # Networks and host names that webhooks may reach although they are not public.
 WEBHOOK_ALLOW = names("UNSTUCK_WEBHOOK_ALLOW")
+try:
+    Allowed(WEBHOOK_ALLOW)
+except ValueError as error:
+    raise SetupError(f"In UNSTUCK_WEBHOOK_ALLOW, {error}.") from None
 
 # The longest post, at 12 bytes for its widest characters, or a notebook with its plots.
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 16 * 1024 * 1024
 # A dropped file may hold secrets, so it never reaches the disk.
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["unstuck.middleware.ReadFilesInMemory"]

@@ -12,7 +12,9 @@ from django.template.loader import render_to_string
 from forum import limits
 from forum.pace import TooFast
 from pastes.secrets import redact
+from triage.isolation import EngineFailure
 from unstuck.api.errors import error_body
+from unstuck.monitoring.request_ids import current_id
 from unstuck.web.requests import wants_fragment
 
 SECONDS_TO_RECOVER = 5
@@ -75,6 +77,11 @@ def too_large(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), EngineFailure):
+        advice = (
+            "The fault is the forum's, and is in its log. Try a shorter part of it, or ask it as a question."
+        )
+        return failure(request, 500, "This text could not be diagnosed", advice)
     advice = "Try again in a moment. If it goes on, the admin can find the reason in the log."
     if isinstance(sys.exception(), OperationalError | InterfaceError):  # Django calls this while handling it
         response = failure(request, 503, "The database is out of reach", advice)
@@ -90,6 +97,8 @@ def failure(request: HttpRequest, status: int, title: str, advice: str) -> HttpR
     visitor = request if status in (403, 404, 405, 410, 429) else None
     unsaved = _sent_text(request) if status in (403, 404, 429, 500, 503) else ""
     context = {"title": title, "advice": advice, "status": status, "unsaved": unsaved}
+    if status >= 500:
+        context["request_id"] = current_id()
     page = render_to_string("failure.html", context, visitor)
     return HttpResponse(page, status=status)
 

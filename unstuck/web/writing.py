@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views import View
 
-import pastes
 from forum.access import access_post, access_question
 from forum.actions.editing import EditConflict, edit_post
 from forum.actions.posting import ask_question, post_answer, post_comment
@@ -23,7 +22,7 @@ from forum.permissions import can_edit, require, require_open
 from forum.tags import tags_of
 from forum.throttling import throttle
 from pastes.secrets import redact
-from triage.titles import suggest_title
+from triage.diagnosing import title_for
 from unstuck.callers import caller_of
 from unstuck.web import drafts, forms
 from unstuck.web.errors import as_refusal
@@ -108,9 +107,7 @@ class Ask(Compose):
 
     def save(self, author: User, form: Form) -> Question:
         title, body, tags = (form.cleaned_data[name] for name in ("title", "body", "tags"))
-        if not title:
-            safe_body = redact(body).text
-            title = suggest_title(safe_body, pastes.read(safe_body).error)
+        title = title or title_for(redact(body).text)
         return ask_question(author=author, title=title, body=body, tags=tags, once=True)
 
     def show(self, form: Form, *, status: int = 200, **extras: Any) -> HttpResponse:

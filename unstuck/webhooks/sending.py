@@ -24,7 +24,7 @@ from unstuck.webhooks.slack import as_message
 
 logger = logging.getLogger(__name__)
 
-CLAIM = timedelta(seconds=30)  # outlasts an attempt, so that a dead worker's delivery comes due again
+CLAIM = timedelta(seconds=5)  # until a dead worker's delivery is due again; a lock guards one in flight
 PAUSES = [
     timedelta(seconds=5),
     *(timedelta(minutes=minutes) for minutes in (1, 5, 30)),

@@ -10,7 +10,6 @@ from unstuck.webhooks.sending import start_senders
 
 @shared_task
 def deliver() -> None:
-    """Also runs every few seconds, to find the events whose nudge was lost and the retries that came due."""
     run_errands(deliver, route)
     start_senders()
 

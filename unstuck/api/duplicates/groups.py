@@ -12,7 +12,7 @@ from triage.duplicates.groups import read_groups, read_members
 from unstuck.api.base import ModeratorView, Routes, validated
 from unstuck.api.duplicates.queue import ThreadSummaryOutput
 from unstuck.api.fields import Id
-from unstuck.api.paging import Page, PageOutput, PageQuery, in_order, page_reply, paged
+from unstuck.api.paging import Page, PageOutput, PageQuery, page_reply, paged
 
 
 class GroupThreadsQuery(PageQuery):
@@ -53,10 +53,16 @@ class GroupThreads(ModeratorView):
     )
     def get(self, request: Request, fingerprint: str) -> Response:
         query = validated(GroupThreadsQuery(data=request.query_params))
-        members = read_members(fingerprint, query["cause"], target_id=query["into"])
+        members = read_members(
+            fingerprint,
+            query["cause"],
+            target_id=query["into"],
+            start=query["cursor"] or 0,
+            size=query["limit"],
+        )
         if members is None:
             raise Http404("There is no such group, or nothing is left to decide in it.")
-        page = vars(members) | vars(in_order(members.candidates, query))
+        page = vars(members) | {"results": members.candidates, "cursor": members.next_start}
         return Response(GroupThreadsOutput(page, context={"request": request}).data)
 
 

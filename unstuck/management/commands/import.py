@@ -1,6 +1,5 @@
 # ruff: noqa: N999 (a command is named by its module)
 import os
-import re
 import shutil
 import signal
 from argparse import ArgumentParser, ArgumentTypeError
@@ -22,11 +21,11 @@ from forum.importers.scratch import scratch_folder
 from forum.importers.summary import Summary
 from pastes.secrets import redact
 from triage import backlog
+from unstuck.cli.screen import inert
 from unstuck.home import Home
 
 NICENESS = 10  # the site comes first
 INTERRUPTED = 130
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")  # a record must not steer the terminal
 WITH_TOTAL = "{desc}: {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
 WITHOUT_TOTAL = "{desc}: {elapsed}{postfix}"
 
@@ -157,7 +156,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    return CONTROL_CHARACTERS.sub(" ", redact(text).text)
+    return inert(redact(text).text).replace("\n", " ")
 
 
 def tags(text: str) -> list[str]:

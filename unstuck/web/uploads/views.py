@@ -1,5 +1,8 @@
 """Adding, serving and removing images."""
 
+import logging
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -23,13 +26,15 @@ from unstuck.web.forms import ReasonForm
 from unstuck.web.requests import MemberRequest
 from unstuck.web.uploads.forms import ImageForm
 
+logger = logging.getLogger(__name__)
+
 PAGE_SIZE = 12
 
 
 @require_safe
 @cache_control(private=True, no_cache=True)  # a browser keeps it, but asks whether it may still be shown
 def serve(request: HttpRequest, name: str) -> HttpResponseBase:
-    if not (visible_uploads(request.user).filter(name=name).exists() and default_storage.exists(name)):
+    if not (visible_uploads(request.user).filter(name=name).exists() and _is_stored(name)):
         return render(request, "uploads/absent.svg", content_type="image/svg+xml", status=404)
     etag = quote_etag(name)
     response = get_conditional_response(request, etag=etag) or FileResponse(
@@ -37,6 +42,17 @@ def serve(request: HttpRequest, name: str) -> HttpResponseBase:
     )
     response["ETag"] = etag
     return response
+
+
+def _is_stored(name: str) -> bool:
+    if default_storage.exists(name):
+        return True
+    logger.error(
+        "%s is missing from %s. Every web server and worker must share that folder.",
+        name,
+        settings.MEDIA_ROOT,
+    )
+    return False
 
 
 @require_POST
