@@ -124,23 +124,6 @@ def test_asking_works_without_javascript(new_page, sign_up):
     expect(page.get_by_role("heading", level=1)).to_have_text("No scripts here")
 
 
-def test_no_page_scrolls_sideways_on_a_phone(new_page, forum):
-    page = new_page(viewport={"width": 390, "height": 800})
-    question = forum.ask(f"{'long' * 100}\n\n{texts.SHAPE_ERROR}\n\n```\n{'wide ' * 80}\n```", "x" * 300)
-    forum.report(question)
-
-    for path in [
-        "/",
-        "/?example",
-        "/questions/",
-        f"/questions/{question}/",
-        "/questions/ask/",
-        "/accounts/login/",
-    ]:
-        page.goto(path)
-        assert page.evaluate("document.documentElement.scrollWidth") == 390, path
-
-
 def test_the_asker_marks_a_cause_and_then_says_that_it_fixed_it(member):
     ask(member, texts.shape_error(got=777), "Fixed by the diagnosis")
     press(member, "Wrong")

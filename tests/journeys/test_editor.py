@@ -119,3 +119,25 @@ def test_details_added_to_a_paste_survive_a_reload_and_leave_another_draft_alone
 
     member.goto("/questions/ask/")
     expect(editor).to_have_value("An unrelated draft")
+
+
+def test_the_preview_and_suggestions_wait_out_a_limit_and_then_catch_up(new_page):
+    page = new_page()
+    page.goto("/questions/ask/")
+    refused = set()
+
+    def refuse(route):
+        refused.add(route.request.url)
+        route.fulfill(status=429, headers={"Retry-After": "1"}, json={"error": {"message": "Wait a second."}})
+
+    page.route("/editor/*/", refuse)
+    page.get_by_label("Details").fill(texts.SHAPE_ERROR)
+    with page.expect_response("/editor/similar/"):
+        page.get_by_label("Title").fill("Shapes")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator(".preview")).to_have_text("Wait a second.")
+    page.unroute("/editor/*/")
+
+    expect(page.locator(".preview")).to_contain_text("mat1 and mat2")
+    expect(page.locator("#suggestions")).to_contain_text("Same error")
+    assert len(refused) == 2

@@ -1,0 +1,45 @@
+"""What every page must be: accessible in both schemes, and no wider than any screen."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+AXE = Axe().axe_script
+WIDTHS = [320, 390, 800, 1280]
+
+SETTLE = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+FINDINGS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+    return violations.map(({ id, impact, nodes }) => `${id} (${impact}): ${nodes[0].html.slice(0, 160)}`);
+}"""
+OPEN_EVERYTHING = """() => {
+    for (const details of document.querySelectorAll("details")) Object.assign(details, { name: "", open: true });
+}"""
+# What hangs over the left edge makes no scrollbar, and cannot be reached at all.
+STICKING_OUT = """() => {
+    const { clientWidth, scrollWidth } = document.documentElement;
+    const hidden = [...document.querySelectorAll(".sheet, .popup")].some((box) => box.getBoundingClientRect().left < 0);
+    return hidden || scrollWidth > clientWidth;
+}"""
+
+
+def resize(page, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.evaluate(SETTLE)
+
+
+def findings(page, *, width, scheme):
+    page.emulate_media(color_scheme=scheme)
+    resize(page, width)
+    return [f"{scheme} at {width}: {finding}" for finding in page.evaluate(FINDINGS)]
+
+
+def faults_of(page):
+    """Axe sees the page as it arrives on a light desktop, then with all unfolded on a dark phone."""
+    page.evaluate(AXE)
+    faults = findings(page, width=1280, scheme="light")
+    page.evaluate(OPEN_EVERYTHING)
+    faults += findings(page, width=390, scheme="dark")
+    for width in WIDTHS:
+        page.set_viewport_size({"width": width, "height": 800})
+        if page.evaluate(STICKING_OUT):
+            faults.append(f"is wider than {width}")
+    return faults
