@@ -1,3 +1,4 @@
+import hypothesis
 import pytest
 from django.conf import settings
 from django.core.management import call_command
@@ -18,6 +19,12 @@ from triage.similar.neighbours import compare, uncompared
 from unstuck.home import Home
 from unstuck.stack import postgres, programs, redis
 from unstuck.stack.supervisor import supervise
+
+# The same examples on every run, however slow the machine.
+hypothesis.settings.register_profile(
+    "steady", derandomize=True, deadline=None, suppress_health_check=[hypothesis.HealthCheck.too_slow]
+)
+hypothesis.settings.load_profile("steady")
 
 
 def pytest_addoption(parser):

@@ -1,10 +1,10 @@
 import json
 import subprocess
 import sys
-import time
 from dataclasses import replace
 
 from tests.causes.conftest import cause_file
+from tests.effort import within
 from triage.causes import load_catalogue
 from triage.engine import diagnose, explain, version
 
@@ -95,12 +95,10 @@ def test_half_a_million_characters_are_matched_quickly():
     reading = diagnose("RuntimeError: The size of tensor a (9) must match the size of tensor b (8)").reading
     filler = "max_len_" * 62_500
     error = replace(reading.error, message=reading.error.message + filler)
+    long = replace(reading, text=filler, code=filler, error=error, errors=(error,))
 
-    started = time.process_time()
-    diagnosis = explain(replace(reading, text=filler, code=filler, error=error, errors=(error,)))
-
-    assert diagnosis.causes[0].id == "torch-broadcast-size"
-    assert time.process_time() - started < 0.5  # loose, for slow machines: it guards against quadratic time
+    assert explain(long).causes[0].id == "torch-broadcast-size"
+    assert within(0.5, explain, long)
 
 
 def test_the_version_follows_the_catalogue(catalogue_of):

@@ -1,7 +1,7 @@
 import random
-import time
 
 from forum.history import compare
+from tests.effort import within
 
 
 def test_a_changed_word_is_marked_within_its_line():
@@ -25,8 +25,5 @@ def test_the_longest_posts_compare_quickly():
     chance = random.Random(0)
     old, new = ("\n".join(chance.choices("abc", k=250_000)) for _ in range(2))
 
-    started = time.process_time()
-    hunks = compare(old, new)
-
-    assert time.process_time() - started < 1
-    assert {"removed", "added"} <= {hunk.kind for hunk in hunks}
+    assert within(1, compare, old, new)
+    assert {"removed", "added"} <= {hunk.kind for hunk in compare(old, new)}

@@ -3,7 +3,7 @@
 import json
 import re
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from forum.importers import inputs
@@ -62,7 +62,6 @@ def test_any_value_in_any_field_is_read_or_reported(save, tmp_path):
     assert {type(item) for item in items} == {Thread, Problem, Skipped}
 
 
-@settings(deadline=None, suppress_health_check=[HealthCheck.too_slow])
 @given(st.lists(st.sampled_from(re.findall(r"<[^<>]*>?|\S+", PIECES)), max_size=12))
 def test_any_html_converts_and_keeps_the_text_before_it(pieces):
     assert to_markdown("<p>Before</p>" + "".join(pieces), "https://forum.example").startswith("Before")

@@ -9,6 +9,7 @@ import pastes
 from forum import limits
 from forum.markup.posts import render_post
 from tests import texts
+from tests.effort import within
 from tests.html import Document
 
 seeded = settings(derandomize=True, deadline=None, max_examples=150, database=None)
@@ -84,11 +85,10 @@ def test_the_longest_post_renders_in_under_two_seconds_whatever_it_holds(unit):
     text = (unit * limits.BODY)[: limits.BODY - 10] + "\n\nthe end"
     render_post(texts.SHAPE_ERROR)
 
-    started = processor_seconds()
-    html = render_post(text)
+    rendered = []
 
-    assert processor_seconds() - started < 2
-    assert "the end" in html
+    assert within(2, lambda: rendered.append(render_post(text)), clock=processor_seconds)
+    assert "the end" in rendered[0]
 
 
 def test_prose_that_markdown_cannot_finish_is_shown_as_typed_beside_its_blocks():

@@ -1,13 +1,12 @@
 """Any text at all can be read for its environment and frameworks, and in little time."""
 
-import time
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pastes.environment import read_facts
 from pastes.frameworks import find_frameworks
+from tests.effort import within
 
 FRAGMENTS = [
     *("torch", "CUDA", "python", "cuda/cudnn", "version", "tf.", "RTX ", "T4", "Windows", "import "),
@@ -39,6 +38,4 @@ def test_any_text_gives_a_few_distinct_frameworks(text):
 @pytest.mark.parametrize("unit", HOSTILE)
 def test_the_longest_hostile_text_is_read_quickly(unit):
     text = unit * (500_000 // len(unit))
-    started = time.process_time()
-    find_frameworks(text, errors=[], facts=read_facts(text))
-    assert time.process_time() - started < 1
+    assert within(1, lambda: find_frameworks(text, errors=[], facts=read_facts(text)))

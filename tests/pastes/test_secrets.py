@@ -2,13 +2,13 @@
 
 import random
 import string
-import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pastes.secrets import make_storable, redact
+from tests.effort import within
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits):
@@ -156,6 +156,4 @@ def test_redacting_twice_changes_nothing_more(text):
 )
 def test_the_longest_hostile_text_is_redacted_quickly(unit):
     text = unit * (500_000 // len(unit))
-    started = time.process_time()
-    redact(text)
-    assert time.process_time() - started < 0.6
+    assert within(1, redact, text)

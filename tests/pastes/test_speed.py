@@ -1,21 +1,12 @@
-"""CPU time, which other programs on the machine disturb far less than they do the clock."""
-
-import gc
-import time
+"""No post, however hostile, takes long to read."""
 
 import pytest
 
 from pastes import errors_in, read, segment
+from tests.effort import within
 from tests.pastes.hostile import LEADS, NUMBERED, UNITS, fill, numbered
 
 BUDGET = 2.0
-
-
-def seconds(work, text):
-    gc.freeze()  # or a collection would spend longer on the other tests' objects than the work takes
-    started = time.process_time()
-    work(text)
-    return time.process_time() - started
 
 
 def shapes(unit, size):
@@ -27,26 +18,26 @@ def shapes(unit, size):
 def test_no_pattern_is_quadratic_on_a_long_line():
     # At this size a quadratic pattern takes seconds, and a linear one a few hundredths.
     for unit in (unit for unit in UNITS if "\n" not in unit):
-        assert seconds(errors_in, fill(unit, lead=LEADS[2], size=40_000)) < 0.6, unit
+        assert within(0.6, errors_in, fill(unit, lead=LEADS[2], size=40_000)), unit
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("unit", UNITS, ids=lambda unit: ascii(unit[:24]))
 def test_the_largest_hostile_post_is_read_in_time(unit):
     for text in shapes(unit, 500_000):
-        assert seconds(read, text) < BUDGET
+        assert within(BUDGET, read, text)
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("pattern", NUMBERED, ids=lambda pattern: ascii(pattern[-24:]))
 def test_the_largest_post_of_distinct_errors_is_read_and_divided_in_time(pattern):
     text = numbered(pattern)
-    assert seconds(read, text) < BUDGET
-    assert seconds(segment, text) < BUDGET
+    assert within(BUDGET, read, text)
+    assert within(BUDGET, segment, text)
 
 
 @pytest.mark.parametrize("row", [20, 600])
 def test_a_post_that_nearly_repeats_its_title_without_end_is_read_in_time(row):
     title = " ".join(f"not a{number}" for number in range(55))
     text = fill("a1 not not a2 a3 ", row=row)
-    assert seconds(lambda body: read(body, title=title), text) < BUDGET
+    assert within(BUDGET, lambda body: read(body, title=title), text)

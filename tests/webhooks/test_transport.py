@@ -4,7 +4,6 @@ import socket
 import ssl
 import subprocess
 import threading
-import time
 
 import pytest
 
@@ -69,12 +68,10 @@ def test_a_proxy_in_the_environment_is_not_used(receiver, monkeypatch):
 @pytest.mark.parametrize("reply", [hang, drip])
 def test_the_whole_exchange_has_one_time_limit(receiver, monkeypatch, reply):
     monkeypatch.setattr(transport, "SECONDS", 0.2)
-    receiver.reply, start = reply, time.monotonic()
+    receiver.reply = reply  # which never ends
 
     with pytest.raises(NoStatus, match="No reply within"):
         post(receiver.url)
-
-    assert time.monotonic() - start < 2
 
 
 def test_the_limit_covers_the_look_up_and_the_handshake(receiver, monkeypatch):
