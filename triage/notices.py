@@ -25,7 +25,6 @@ def on_event_recorded(*, event: Event, **kwargs: Any) -> None:
 
 @shared_task
 def tell_of_solutions() -> None:
-    """Also runs every few seconds, to find the acceptances whose nudge was lost."""
     run_errands(tell_of_solutions, _tell_askers)
 
 

@@ -1,7 +1,6 @@
 // Fills in the diagnosis once the worker has made it.
 
-import { addCopyButtons } from "./blocks.js";
-import { ask, swapIn } from "./server.js";
+import { announce, ask, swapIn } from "./server.js";
 
 const FIRST_PAUSE = 150;
 const LONGEST_PAUSE = 4000;
@@ -16,21 +15,9 @@ export async function followDiagnosis() {
     const response = await ask(pending.dataset.pending).catch(() => null);
     if (response?.status === 200) {
       await swapIn(response);
-      addCopyButtons(document);
+      announce("The diagnosis is ready.");
       return;
     }
     if (pause === LONGEST_PAUSE) pending.querySelector("[data-pending-note]").textContent = SLOW;
   }
-}
-
-export function closePopupsOnLeaving() {
-  const openPopup = () => document.querySelector(":is(.chip, .menu)[open]");
-  document.addEventListener("click", (event) => {
-    if (!event.target.closest(".chip, .menu")) openPopup()?.removeAttribute("open");
-  });
-  document.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    openPopup()?.querySelector("summary").focus();
-    openPopup()?.removeAttribute("open");
-  });
 }

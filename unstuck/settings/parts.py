@@ -5,6 +5,7 @@ from unstuck.settings.accounts import ACCOUNT_APPS
 INSTALLED_APPS = [
     "unstuck",
     "unstuck.webhooks",
+    "unstuck.monitoring",
     "triage",
     "forum",
     "django.contrib.auth",
@@ -20,11 +21,13 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "unstuck.monitoring.request_ids.name_requests",
+    "unstuck.policies.set_policy_headers",
     "unstuck.monitoring.probes.answer_probes",
+    "unstuck.monitoring.traffic.watch_requests",
+    "unstuck.https.explain_redirect_loops",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "unstuck.middleware.CompressText",
-    "unstuck.policies.set_policy_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -34,6 +37,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "unstuck.middleware.read_chunked_bodies",
     "unstuck.middleware.refuse_oversized_requests",
+    "unstuck.middleware.explain_wrong_methods",
     "unstuck.signing_in.gate.Gate",
 ]
 ROOT_URLCONF = "unstuck.urls"

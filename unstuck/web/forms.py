@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from allauth.account.utils import filter_users_by_email
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -10,7 +9,6 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from forum import limits
 from forum.tags import clean_tags, split_tags, tag_changes
 from pastes.secrets import make_storable
-from unstuck.web.passwords import PasswordForm
 from unstuck.web.tags.widgets import TagsInput
 
 
@@ -123,15 +121,3 @@ class QuestionEditForm(EditForm):
 class ProfileForm(forms.Form):
     display_name = Text(limit=limits.USERNAME * 2, required=False, help_text="Shown beside your username.")
     about = Text(limit=limits.ABOUT, rows=4, required=False)
-
-
-class EmailForm(PasswordForm):
-    email = forms.EmailField(label="New address", max_length=254)
-
-    field_order = ["email"]
-
-    def clean_email(self) -> str:
-        email: str = self.cleaned_data["email"].lower()
-        if any(other != self.user for other in filter_users_by_email(email)):
-            raise ValidationError("Another account has this address.")
-        return email

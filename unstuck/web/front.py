@@ -13,12 +13,14 @@ from triage.reports import examine_draft
 from unstuck.web import drafts
 from unstuck.web.diagnosis import present
 from unstuck.web.forms import PasteForm, QuestionForm
+from unstuck.web.limits import DIAGNOSES, limited
 from unstuck.web.lists import listing
 
 RECENT_THREADS = 8
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@limited(DIAGNOSES, when=lambda request: request.method == "POST" or "example" in request.GET)
 def front(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         form = PasteForm(request.POST)

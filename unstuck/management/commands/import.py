@@ -99,7 +99,10 @@ class Command(BaseCommand):
         with self.new_bar(desc="Triaging and indexing", total=size, unit=" posts") as bar:
             for done in backlog.work_off():
                 bar.update(done)
-        if size:
+        if size and (failed := backlog.failures()):
+            posts = counted(failed, "post")
+            self.stdout.write(f"All of it is searchable. Triage has failed on {posts}: see the log.")
+        elif size:
             self.stdout.write("All of it is triaged and searchable.")
 
     def new_bar(self, **options: Any) -> "tqdm[Any]":
