@@ -1,4 +1,4 @@
-"""Asking something that may be frozen. No setting bounds a wait for a server that has stopped in mid-reply."""
+"""Asking what may be frozen. No setting bounds the wait for a server that has stopped in mid-reply."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
