@@ -13,6 +13,7 @@ import urllib.request
 from functools import cached_property
 
 import psutil
+import urllib3
 
 from tests.sandbox import new_folder
 from unstuck.home import Home
@@ -109,6 +110,13 @@ class Forum:
             urllib.request.Request(f"{self.url}/api/v1/{path}", body, headers), timeout=30
         ) as reply:
             return json.load(reply)
+
+    def call(self, method, path, token=None, *, headers=None, **options):
+        """The API's whole reply, whatever its status."""
+        bearer = {"Authorization": f"Bearer {token}"} if token else {}
+        headers = {"Connection": "close", **bearer, **(headers or {})}
+        url = f"{self.url}/api/v1/{path}"
+        return urllib3.request(method, url, headers=headers, retries=False, timeout=60, **options)
 
     def ask(self, body, title="It fails"):
         return self.api("questions/", {"title": title, "body": body})["id"]

@@ -25,8 +25,13 @@ BATCH = 1000  # more than fit in one refresh, so that each kind of work ends bef
 
 
 def refresh_for(seconds: float) -> bool:
-    """Returns whether work is left. Stops early for any new post."""
+    """Returns whether work is left. Posts that someone waits for come first, and a new one ends it."""
     deadline = time.monotonic() + seconds
+    # Oldest first, as other processes come from the other end, and may be too busy to get here.
+    for post_id in analysis.due_posts().order_by("due_at")[:BATCH]:
+        analysis.analyse_post(post_id)
+        if time.monotonic() > deadline:
+            return True
     return any(time.monotonic() > deadline or analysis.new_posts().exists() for _ in _refresh_one_by_one())
 
 
@@ -51,8 +56,7 @@ def do_or_put_off(step: Callable[[int], None], row_id: int) -> bool:
 
 def _refresh_one_by_one() -> Iterator[None]:
     """Pauses before each post. Only the one in hand is ever pending, so the rest keep their reports."""
-    retries = analysis.due_posts().filter(attempts__gt=0).order_by("due_at")
-    for post_id in [*retries[:BATCH], *analysis.due_posts(urgent=False)[:BATCH]]:
+    for post_id in analysis.due_posts(urgent=False)[:BATCH]:
         yield
         analysis.analyse_post(post_id)
 

@@ -28,7 +28,6 @@ def refresh() -> None:
     with alone_at("refresh") as is_ours:
         is_unfinished = is_ours and refreshing.refresh_for(TURN_SECONDS)
     if is_unfinished:
-        nudge(analyse)  # a post that it stopped for may have lost its own nudge
         nudge(refresh)
 
 

@@ -1,7 +1,5 @@
 """Notifications through the real worker, to a real mail server."""
 
-import time
-
 import pytest
 
 from tests import texts
@@ -28,10 +26,9 @@ def test_mail_waits_for_a_silent_server_without_delaying_triage(installed_progra
         server.awake.clear()
         forum.api(f"questions/{hers}/answers/", {"body": "Try a smaller layer."})
         eventually(lambda: server.connections)
-        started = time.monotonic()
         like_hers = forum.ask(texts.shape_error(got=64))
         assert forum.report(like_hers)["status"] == "done"
-        assert time.monotonic() - started < 8  # the mail's process is stuck for 10
+        assert "mail waits" not in forum.output, "its process is still stuck on the server"
         assert server.received == []
 
         server.awake.set()

@@ -123,7 +123,7 @@ def test_a_failed_edit_leaves_no_old_report_and_is_found_by_its_words(
 
     assert (findings_for(question).status, report_of(question)["error"]) == ("failed", None)
     found = api().get("/api/v1/search/?q=marmalade").json()["results"]
-    assert [each["question"]["id"] for each in found] == [question.pk]
+    assert [each["thread"]["id"] for each in found] == [question.pk]
 
 
 def test_retrying_a_thread_covers_its_failed_answers(answer, outsider, work):

@@ -44,16 +44,25 @@ def test_an_upgrade_has_old_posts_analysed_again_without_announcing_it(question,
     assert Event.objects.count() == events
 
 
-def test_old_posts_wait_behind_a_new_one(question, upgrade, ask, work):
+def test_old_posts_wait_behind_a_new_one(question, upgrade, ask):
     upgrade()
     ask()
 
-    refresh_for(60)
-    assert causes() == ["old-cause", ""]
+    assert refresh_for(0)
+    assert causes() == ["old-cause", "torch-linear-input-size"]
 
-    work()
-    refresh_for(60)
+    assert not refresh_for(60)
     assert causes() == ["torch-linear-input-size"] * 2
+
+
+def test_a_post_that_comes_meanwhile_ends_the_refresh(question, upgrade, ask, monkeypatch):
+    ask()
+    upgrade()
+    monkeypatch.setattr(analysis, "analyse_post", lambda post_id: ask())
+
+    assert refresh_for(60)
+
+    assert Report.objects.filter(is_urgent=False).count() == 1
 
 
 def test_current_posts_are_left_alone(question, work, django_assert_num_queries):
