@@ -10,6 +10,7 @@ from forum.actions.bots import make_bot
 from forum.actions.closing import close_thread, lock_thread
 from forum.actions.editing import delete_post, edit_post, hide_post
 from forum.actions.flagging import flag_post
+from forum.actions.inviting import make_invitation
 from forum.actions.merging import merge_questions
 from forum.actions.posting import ask_question, post_answer, post_comment
 from forum.actions.spam import remove_spam
@@ -79,6 +80,8 @@ def set_scene(*, author, helper, work):
     lock_thread(actor=keeper, question=scene.locked)
     merge_questions(actor=keeper, duplicate=scene.merged, target=scene.other)
     reject_duplicates(actor=keeper, questions=[scene.solved], target=scene.other)
+    scene.invitation, _ = make_invitation(actor=keeper)
+    scene.former = User.objects.create_user("former", is_active=False)
     remove_spam(actor=keeper, member=spammer)
     add_synonym(actor=keeper, tag_name="cluster", name="hpc")
     scene.taught, scene.retired = (

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from forum.models import Event, Notification, Post, Question, Tag, Token, User
+from forum.models import Event, Invitation, Notification, Post, Question, Tag, Token, User
 from forum.tags import tags_of
 from tests import texts
 from tests.order.database import fresh
@@ -552,4 +552,22 @@ WEBHOOKS = {
     ),
 }
 
-ACTIONS = WRITING | TRIAGE | DUPLICATES | TAGS | ORDER | ONES_OWN | TOKENS | WEBHOOKS
+JOINING = {
+    "invite someone": plain(
+        MODERATORS, "moderation/invitations/", None, lambda s, user: user.invitations.exists(), {"days": 7}
+    ),
+    "revoke an invitation": plain(
+        MODERATORS,
+        "moderation/invitations/{invitation.pk}/revoke/",
+        None,
+        lambda s, user: not Invitation.objects.exists(),
+    ),
+    "deactivate a member": Action(
+        ADMINS, "moderation/members/helper/deactivate/", None, lambda s, user: not fresh(s.helper).is_active
+    ),
+    "reactivate a member": Action(
+        ADMINS, "moderation/members/former/reactivate/", None, lambda s, user: fresh(s.former).is_active
+    ),
+}
+
+ACTIONS = WRITING | TRIAGE | DUPLICATES | TAGS | ORDER | ONES_OWN | TOKENS | WEBHOOKS | JOINING

@@ -34,6 +34,11 @@ OUTSIDE_THE_TABLE = {
     "answers_feed": "stores nothing",
     "tag_feed": "stores nothing",
     "setup": "goes by a signed key, not a role",
+    "provider_login": "goes by the provider's word, not a role",
+    "mfa_authenticate": "is a step of signing in",
+    "mfa_activate_totp": "changes only one's own ways of signing in",
+    "mfa_deactivate_totp": "changes only one's own ways of signing in",
+    "remove_connection": "changes only one's own ways of signing in",
     "unsubscribe": "goes by a signed key, not a role",
 }
 

@@ -6,6 +6,8 @@ from zipfile import ZipFile
 
 import pytest
 from allauth.account.models import EmailAddress
+from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.apps import apps
 from django.contrib.sessions.models import Session
 from django.core.files.storage import default_storage
@@ -16,6 +18,7 @@ from forum.actions.accepting import accept_answer
 from forum.actions.bots import make_bot
 from forum.actions.editing import delete_post, edit_post
 from forum.actions.flagging import flag_post
+from forum.actions.inviting import make_invitation
 from forum.actions.merging import merge_questions
 from forum.actions.notifications import set_preference
 from forum.actions.posting import post_answer, post_comment
@@ -41,6 +44,7 @@ LINKS = {
     "forum.Event.actor": ("activity", STAYS),
     "forum.Flag.flagger": ("flags", STAYS),
     "forum.Follow.user": ("follows", GOES),
+    "forum.Invitation.inviter": ("invitations", GOES),
     "forum.Notification.user": ("notifications", GOES),
     "forum.Post.author": ("posts", STAYS),
     "forum.Post.deleted_by": (ONLY_IN_ACTIVITY, STAYS),
@@ -54,6 +58,8 @@ LINKS = {
     "forum.Upload.uploader": ("images", GOES),
     "forum.User.owner": ("bots", STAYS),
     "forum.Vote.voter": ("votes", STAYS),
+    "mfa.Authenticator.user": ("second_factors", GOES),
+    "socialaccount.SocialAccount.user": ("connections", GOES),
     "triage.Rejection.moderator": (ONLY_IN_ACTIVITY, STAYS),
     "triage.Suggestion.member": ("duplicate_suggestions", GOES),
     "triage.TaughtCause.teacher": ("taught_causes", STAYS),
@@ -85,6 +91,9 @@ def life(ask, helper, moderator, work, signed_in):
         WHO, texts.PASSWORD, email=f"{WHO}@example.org", display_name=WHO, about=WHO, role=User.Role.MODERATOR
     )
     EmailAddress.objects.create(user=member, email=member.email)
+    SocialAccount.objects.create(user=member, provider="github", uid="1", extra_data={"login": WHO})
+    factor = Authenticator.objects.create(user=member, type="totp", data={"secret": "JBSWY3DPEHPK3PXP"})
+    invitation, _ = make_invitation(actor=member, email="friend@example.org")
     image, unposted = (add_upload(uploader=member, content=saved()) for _ in range(2))
     answered = ask(f"First {WROTE}\n\n{ERROR}", title=f"Early {WROTE}", author=member)
     body = f"{image.markdown}\n\n{ERROR}"
@@ -148,7 +157,8 @@ def test_a_download_has_all_of_ones_own_data_and_none_of_other_peoples(life):
     assert life.token.startswith(files["tokens"][-1]["prefix"])
     with default_storage.open(life.image.name) as image:
         assert archive.read(f"images/{life.image.name}") == image.read()
-    for absent in (OTHERS, "helper", life.member.password, life.member.tokens.get().digest):
+    secrets = (life.member.tokens.get().digest, life.factor.data["secret"], life.invitation.digest)
+    for absent in (OTHERS, "helper", life.member.password, *secrets):
         assert absent not in json.dumps(files)
 
 
@@ -158,7 +168,7 @@ def test_downloads_are_limited(signed_in, asker):
     replies = [browser.post("/accounts/data/download/") for _ in range(11)]
 
     assert [reply.status_code for reply in replies] == [200] * 10 + [429]
-    assert "Wait a while" in Document(replies[-1]).words
+    assert "too many tries" in Document(replies[-1]).words
 
 
 def test_a_visitor_is_asked_to_sign_in(client, db):
