@@ -1,5 +1,5 @@
 # `docker compose up --build` serves the forum at http://127.0.0.1:8000.
-# Settings go in a .env file beside this one: see docs/running.md.
+# Settings go in a .env file beside this one: see docs/settings.md.
 name: unstuck
 
 x-forum: &forum
@@ -61,6 +61,7 @@ services:
 
   postgres:
     image: pgvector/pgvector:pg18
+    command: [postgres, -c, jit=off, -c, random_page_cost=1.1]
     restart: unless-stopped
     environment:
       POSTGRES_USER: unstuck

@@ -27,6 +27,8 @@ Run a forum
   export     write the public threads as JSON Lines
   samples    load or remove the sample threads
   setup      print the link that creates the first admin
+  invite     print a link that lets one person sign up
+  member     shut a member out or let them back, or remove a lost second factor
   token      print a new API token
   rebuild    render and analyse posts again
   backup     write the database and uploads to one file, while the forum runs
