@@ -15,7 +15,7 @@ export function setUpBlocks(root) {
   for (const box of root.querySelectorAll(MAY_SCROLL)) sizes.observe(box);
 }
 
-export function addCopyButtons(root) {
+function addCopyButtons(root) {
   for (const block of root.querySelectorAll(".block:not(:has(> .copy))")) {
     const button = Object.assign(document.createElement("button"), { type: "button", className: "copy", textContent: "Copy", ariaLive: "polite" });
     button.addEventListener("click", async () => {

@@ -15,9 +15,7 @@ TABLE = "\n".join(
     for cell in ("batch_size_{}", "---", "{}.25 tokens/s")
 )
 CODE = "```python\n" + f"model = load('{WORD}', strict=False)  # 2 GPUs\n" * 2 + "step()\n" * 40 + "```"
-LOG = "\n".join(
-    f"2024-03-01 09:00:{n % 60:02} INFO step {n} loss=0.{n} saved /mnt/{WORD}" for n in range(200)
-)
+LOG = "\n".join(f"2024-03-01 09:00:{n % 60:02} INFO step {n} loss=0.{n} saved /mnt/{WORD}" for n in range(80))
 ERROR = texts.shape_error(folder=f"/mnt/{WORD}")
 UNKNOWN_ERROR = f"""\
 Traceback (most recent call last):

@@ -4,10 +4,12 @@ from axe_playwright_python.sync_playwright import Axe
 
 AXE = Axe().axe_script
 WIDTHS = [320, 390, 800, 1280]
+# The rules whose findings depend on the scheme or the width.
+VARYING = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
 
 SETTLE = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-FINDINGS = """async () => {
-    const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+FINDINGS = """async (runOnly) => {
+    const { violations } = await axe.run({ ...(runOnly && { runOnly }), resultTypes: ["violations"], preload: false });
     return violations.map(({ id, impact, nodes }) => `${id} (${impact}): ${nodes[0].html.slice(0, 160)}`);
 }"""
 OPEN_EVERYTHING = """() => {
@@ -26,18 +28,18 @@ def resize(page, width):
     page.evaluate(SETTLE)
 
 
-def findings(page, *, width, scheme):
+def findings(page, *, width, scheme, rules=None):
     page.emulate_media(color_scheme=scheme)
     resize(page, width)
-    return [f"{scheme} at {width}: {finding}" for finding in page.evaluate(FINDINGS)]
+    return [f"{scheme} at {width}: {finding}" for finding in page.evaluate(FINDINGS, rules)]
 
 
 def faults_of(page):
-    """Axe sees the page as it arrives on a light desktop, then with all unfolded on a dark phone."""
+    """Axe sees the page as it arrives on a dark phone, then with all unfolded on a light desktop."""
     page.evaluate(AXE)
-    faults = findings(page, width=1280, scheme="light")
+    faults = findings(page, width=390, scheme="dark", rules=VARYING)
     page.evaluate(OPEN_EVERYTHING)
-    faults += findings(page, width=390, scheme="dark")
+    faults += findings(page, width=1280, scheme="light")
     for width in WIDTHS:
         page.set_viewport_size({"width": width, "height": 800})
         if page.evaluate(STICKING_OUT):

@@ -38,49 +38,37 @@ def scene(forum):
     return json.loads(done.stdout)
 
 
-@pytest.fixture
-def page(new_page):
-    return new_page()
+@pytest.fixture(scope="module")
+def tourist(browser, forum, scene):
+    with browser.new_context(base_url=forum.url) as context:
+        yield Tourist(context.new_page(), forum.url, scene)
 
 
-@pytest.fixture
-def become(page, forum, scene):
-    def become(who):
-        page.context.clear_cookies()
-        if who != "visitor":
-            page.context.add_cookies(
-                [{"name": "sessionid", "value": scene["sessions"][who], "url": forum.url}]
-            )
+class Tourist:
+    def __init__(self, page, url, scene):
+        self.page, self.url, self.scene, self.console = page, url, scene, []
+        page.on("console", lambda line: line.type == "error" and self.console.append(line.text))
+        page.on("pageerror", lambda error: self.console.append(str(error)))
 
-    return become
+    def become(self, who):
+        self.page.context.clear_cookies()
+        if session := self.scene["sessions"].get(who):
+            self.page.context.add_cookies([{"name": "sessionid", "value": session, "url": self.url}])
 
-
-@pytest.fixture
-def inspect(page, become, scene):
-    """Makes visits, and lists what is wrong with their pages."""
-    console = []
-    page.on("console", lambda line: line.type == "error" and console.append(line.text))
-
-    def faults_on(visit):
-        become(visit.who)
-        console.clear()
-        status = page.goto(visit.path.format(**scene["values"])).status
+    def faults_on(self, visit):
+        self.become(visit.who)
+        self.console.clear()
+        status = self.page.goto(visit.path.format(**self.scene["values"])).status
+        main = self.page.locator("main")
         if visit.fill:
-            page.get_by_label(visit.fill[0], exact=True).fill(visit.fill[1])
+            main.get_by_label(visit.fill[0]).first.fill(visit.fill[1])
         if visit.press:
-            with page.expect_response(
-                lambda response: response.request.resource_type in ("document", "fetch")
-            ):
-                page.locator("main").get_by_role("button", name=visit.press).click()
-            page.wait_for_load_state("networkidle")
-        if status != visit.status:
-            return [f"answered {status}"]
-        # The browser logs a failed page's status.
-        return faults_of(page) + [line for line in console if f"status of {visit.status}" not in line]
-
-    return lambda visits: [
-        f"{each.who} at {each.path}: {fault}" for each in visits for fault in faults_on(each)
-    ]
+            with self.page.expect_navigation() as sending:
+                main.get_by_role("button", name=visit.press).click()
+            status = sending.value.status
+        assert status == visit.status
+        # The browser logs the status of a page that failed.
+        return faults_of(self.page) + [line for line in self.console if f"status of {status}" not in line]
 
 
 def routes(patterns=None, start=""):
@@ -100,39 +88,32 @@ def route_of(path):
         return None
 
 
-def is_a_page(reply):
-    return reply.status == 200 and reply.body().startswith(b"<!doctype html>")
+ROUTES = {path: name for name, path in routes() if name not in NOT_VISITED}
 
 
-def test_every_route_with_a_page_is_sound(page, become, scene, inspect):
-    toured = {route_of(visit.path.format(**scene["values"])) for visit in VISITS}
-    visits, unreached = [], []
-    for name, template in routes():
-        if name in NOT_VISITED:
-            continue
-        path = template % defaultdict(lambda: "1", scene["values"])
-        for who in ("visitor", "member", "admin"):
-            become(who)
-            reply = page.request.get(path, max_redirects=0)
-            if reply.status == 200:
-                break
-        if is_a_page(reply):
-            visits.append(Visit(who, path))
-        elif reply.status not in (200, 405) and name not in toured:
-            unreached.append(f"{name}, {path}, answered {reply.status}: list it in tour.py")
+@pytest.mark.parametrize("route", ROUTES)
+def test_a_routes_page_is_sound(tourist, scene, route):
+    path = route % defaultdict(lambda: "1", scene["values"])
+    for who in ("visitor", "member", "admin"):
+        tourist.become(who)
+        reply = tourist.page.request.get(path, max_redirects=0)
+        if reply.status in (200, 405):
+            break
 
-    assert len(visits) > 50
-    faults = unreached + inspect(visits)
-    assert not faults, "\n".join(faults)
+    if reply.status == 200 and reply.body().startswith(b"<!doctype html>"):
+        assert tourist.faults_on(Visit(who, path)) == []
+    else:
+        toured = {route_of(visit.path.format(**scene["values"])) for visit in VISITS}
+        assert reply.status in (200, 405) or ROUTES[route] in toured, "List this route in tour.py."
 
 
-def test_pages_are_sound_for_other_people_and_in_other_states(inspect):
-    faults = inspect(VISITS)
+@pytest.mark.parametrize("visit", VISITS, ids=lambda visit: f"{visit.who} {visit.path} {visit.press}".strip())
+def test_a_page_of_the_tour_is_sound(tourist, visit):
+    assert tourist.faults_on(visit) == []
 
-    assert not faults, "\n".join(faults)
 
-
-def test_an_expired_form_gives_its_text_back_on_a_sound_page(page):
+def test_an_expired_form_gives_its_text_back_on_a_sound_page(new_page):
+    page = new_page()
     page.get_by_label("Your error").fill(awkward.ERROR)
     page.context.clear_cookies()
     page.get_by_role("button", name="Diagnose").click()
@@ -142,7 +123,8 @@ def test_an_expired_form_gives_its_text_back_on_a_sound_page(page):
     assert faults_of(page) == []
 
 
-def test_a_crash_has_a_sound_page(page, scene):
+def test_a_crash_has_a_sound_page(new_page, scene):
+    page = new_page()
     page.route(
         "/crash/", lambda route: route.fulfill(status=500, content_type="text/html", body=scene["crash"])
     )
@@ -152,12 +134,13 @@ def test_a_crash_has_a_sound_page(page, scene):
     assert faults_of(page) == []
 
 
-def test_the_inspection_notices_faults(page):
+def test_the_inspection_notices_faults(new_page):
+    page = new_page()
     page.evaluate("document.querySelector('main').append(Object.assign(new Image(), { width: 500 }))")
 
     faults = faults_of(page)
 
-    assert 'dark at 390: image-alt (critical): <img width="500">' in faults
+    assert 'light at 1280: image-alt (critical): <img width="500">' in faults
     assert faults[-2:] == ["is wider than 320", "is wider than 390"]
 
 

@@ -5,6 +5,7 @@ A route needs no entry here if it opens for a visitor, the member or the admin w
 
 from typing import NamedTuple
 
+from tests import texts
 from tests.journeys import awkward
 
 
@@ -47,7 +48,8 @@ VISITS = [
     # Pages that a form leads to
     Visit("visitor", "/", fill=("Your error", awkward.QUESTION), press="Diagnose"),
     Visit("visitor", "/search/", fill=("Words, a phrase or a traceback", awkward.ERROR), press="Search"),
-    Visit("member", "/questions/ask/", fill=("Details", awkward.QUESTION), press="Preview"),
+    Visit("member", "/questions/ask/", fill=("Tags", "not/a/tag"), press="Post question"),
+    Visit("helper", "/accounts/security/app/", fill=("Password", texts.PASSWORD), press="Confirm"),
     Visit("helper", "/accounts/tokens/", fill=("Name", "Nightly"), press="Make the token"),
     Visit("moderator", "/posts/{accepted}/teach/", fill=("Title", "Full"), press="Preview, and see"),
     Visit("moderator", f"{GROUP}&all", press="Preview the merge"),
@@ -64,4 +66,21 @@ NOT_VISITED = {
     "diagnosis": "is a piece of the thread's page",
     "account_reset_password_from_key": "needs the link in a mail",
     "sitemap_section": "is XML",
-}
+} | dict.fromkeys(
+    [
+        "account_set_password",
+        "github_callback",
+        "invitation",
+        "mfa_authenticate",
+        "mfa_deactivate_totp",
+        "mfa_download_recovery_codes",
+        "mfa_generate_recovery_codes",
+        "mfa_reauthenticate",
+        "mfa_view_recovery_codes",
+        "openid_connect_callback",
+        "provider_login",
+        "provider_reauthenticate",
+        "socialaccount_signup",
+    ],
+    "needs an invitation, a provider or a second factor, which tests/signing_in/ sets up",
+)
