@@ -40,6 +40,7 @@ class SignUpRules(BaseSignupForm):  # type: ignore[misc]
         return str(super().clean_email())
 
     def clean(self) -> Any:
+        # The view has asked too, but someone else may have used the invitation since.
         if not self.takes_any_address and not may_sign_up(context.request):
             raise ValidationError("You need an invitation to join this forum.")
         return super().clean()

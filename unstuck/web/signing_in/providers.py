@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from allauth.decorators import rate_limit
 from allauth.socialaccount.helpers import render_authentication_error
 from allauth.socialaccount.providers.github import views as github
 from allauth.socialaccount.providers.openid_connect import views as oidc
@@ -23,6 +24,7 @@ CALLBACKS: dict[str, View] = {
 
 @never_cache
 @require_POST
+@rate_limit(action="login")  # type: ignore[untyped-decorator]
 def login(request: HttpRequest, provider_id: str) -> HttpResponse:
     """Leaves by a page: a redirect after a form is bound by `form-action`, however far it is passed on."""
     response = _call(LOGINS, request, provider_id)

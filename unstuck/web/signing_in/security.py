@@ -48,7 +48,8 @@ def remove_connection(request: MemberRequest, connection_id: int) -> HttpRespons
 @require_safe
 def sign_in_again(request: MemberRequest) -> HttpResponse:
     """How a member with no password shows that it is still they who sit at the browser."""
-    providers = list(connections_of(request.user).values_list("provider", flat=True).distinct())
+    connected = connections_of(request.user).values_list("provider", flat=True).distinct()
+    providers = list(connected or settings.SIGN_IN_PROVIDERS)
     return render(request, "socialaccount/reauthenticate.html", {"providers": providers})
 
 

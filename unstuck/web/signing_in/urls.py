@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any
 
 from allauth.account import views as account
+from allauth.decorators import rate_limit
 from allauth.mfa.base import views as mfa
 from allauth.mfa.recovery_codes import views as codes
 from allauth.socialaccount import views as social
@@ -57,7 +58,7 @@ provider_patterns = [
     re_path("^(?P<provider_id>github|oidc)/login/$", providers.login, name="provider_login"),
     path("github/callback/", providers.callback, {"provider_id": "github"}, name="github_callback"),
     re_path("^(?P<provider_id>oidc)/callback/$", providers.callback, name="openid_connect_callback"),
-    path("signup/provider/", social.signup, name="socialaccount_signup"),
+    path("signup/provider/", rate_limit(action="signup")(social.signup), name="socialaccount_signup"),
     path("login/cancelled/", social.login_cancelled, name="socialaccount_login_cancelled"),
     path("reauthenticate/provider/", security.sign_in_again, name="provider_reauthenticate"),
 ]
