@@ -1,6 +1,7 @@
 """What one request of each kind costs, with no other under way."""
 
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from bench.pages import Kind
 from bench.processes import POSTGRESQL, WEB, Stack
 from bench.visitors import Visitor
 
-WARMING = 4  # requests that are not timed, for templates and connections
+WARMING = 0.2  # that many more requests come first and are not timed, for templates and connections
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Cost:
 
 
 def measure_cost(kind: Kind, visitor: Visitor, stack: Stack, *, count: int) -> Cost:
-    requests = kind.take(count + WARMING)
+    requests = kind.take(count + ceil(count * WARMING))
     for request in requests[count:]:
         visitor.fetch(request)
     before = {part: stack.seconds(part) for part in (WEB, POSTGRESQL)}

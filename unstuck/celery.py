@@ -32,13 +32,13 @@ def keep_django_logging(**kwargs: Any) -> None:
 
 @signals.worker_init.connect
 def load_for_every_process(**kwargs: Any) -> None:
-    from unstuck.memory import load_before_forking  # needs Django, which is loaded after this module
+    from unstuck.preloading import load_before_forking  # needs Django, which is loaded after this module
 
     load_before_forking()
 
 
 @signals.worker_process_init.connect
 def get_ready_for_the_first_post(**kwargs: Any) -> None:
-    from unstuck.memory import warm_up_after_forking
+    from unstuck.preloading import warm_up_after_forking
 
     warm_up_after_forking()

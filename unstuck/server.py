@@ -7,6 +7,7 @@ import json
 import os
 import socket
 import struct
+from functools import partial
 from typing import Any
 
 from unstuck.home import SetupError
@@ -42,27 +43,29 @@ def count(variable: str, default: int, *, least: int = 0) -> int:
 
 
 def when_ready(arbiter: Any) -> None:
-    from unstuck.memory import load_before_forking
+    from unstuck.preloading import load_before_forking, load_templates
 
     # gunicorn itself would wait for ever. Connections inherit these from the socket that accepts them.
     for listener in arbiter.LISTENERS:
         for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
             listener.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", PATIENCE_SECONDS, 0))
+    load_templates()
     load_before_forking()
 
 
 def post_fork(_arbiter: object, _worker: object) -> None:
-    """gunicorn has a setting for neither."""
+    """gunicorn has a setting for none of these."""
     from gunicorn import util
     from gunicorn.workers import gthread
 
     util.write_error = _write_error
+    util.close_graceful = partial(util.close_graceful, timeout=0.1)  # it lingers on the thread that accepts
     gthread.DEFAULT_WORKER_DATA_TIMEOUT = 0.05  # then a silent connection waits in the poller, not a thread
 
 
 def post_worker_init(_worker: object) -> None:
-    from unstuck.memory import warm_up_after_forking
     from unstuck.monitoring import pulse
+    from unstuck.preloading import warm_up_after_forking
 
     warm_up_after_forking()
     pulse.start("web")

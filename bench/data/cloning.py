@@ -11,8 +11,9 @@ from psycopg import Connection
 
 from bench.data import LONG_THREAD, TIMES, variation
 from bench.data.tables import Column, read_tables, without_indexes
-from forum.inbox.reading import recount
+from forum.inbox import reading as inbox
 from forum.models import Notification, Question
+from triage import recounting
 from triage.similar.index import count_terms
 
 QUESTIONS, POSTS, USERS, TAGS = "forum_question", "forum_post", "forum_user", "forum_tag"
@@ -64,8 +65,9 @@ def clone() -> None:
         variation.stage_entries(database)
         Cloner(database).copy_tables()
     count_terms()
-    recount(set(Notification.objects.values_list("user", flat=True)))
+    inbox.recount(set(Notification.objects.values_list("user", flat=True)))
     connection.connection.execute("VACUUM ANALYZE")
+    recounting.recount()
 
 
 class Cloner:
