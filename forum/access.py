@@ -5,7 +5,10 @@ from django.http import Http404
 
 from forum.models import Post, Question, Token, User, Visitor
 from forum.permissions import can_revoke_for, is_moderator
+from forum.prepared import prepared
 from pastes.secrets import make_storable
+
+NOBODY = 0  # in a prepared query, the id of a visitor who is not signed in
 
 
 def listed_questions() -> QuerySet[Question]:
@@ -14,21 +17,24 @@ def listed_questions() -> QuerySet[Question]:
 
 
 def visible_questions(user: Visitor) -> QuerySet[Question]:
-    return Question.objects.filter(_not_deleted_for(user))
+    return Question.objects.filter(_not_deleted_for(user.pk, is_moderator(user)))
 
 
 def visible_posts(user: Visitor) -> QuerySet[Post]:
+    return posts_seen_by(user.pk, moderates=is_moderator(user))
+
+
+def posts_seen_by(member_id: int | None, *, moderates: bool) -> QuerySet[Post]:
     """A post is seen only where its thread, and the post that it comments on, are."""
-    return Post.objects.filter(
-        _not_deleted_for(user), _not_deleted_for(user, "parent__"), _not_deleted_for(user, "question__")
-    )
+    paths = ("", "parent__", "question__")
+    return Post.objects.filter(*(_not_deleted_for(member_id, moderates, path) for path in paths))
 
 
 def access_question(user: Visitor, question_id: int) -> Question:
-    question = visible_questions(user).filter(pk=question_id).first()
-    if question is None:
+    found = _question(question_id, user.pk or NOBODY, moderates=is_moderator(user))
+    if not found:
         raise Http404("There is no such question.")
-    return question
+    return found[0]
 
 
 def access_post(user: Visitor, post_id: int, *, kind: Post.Kind | None = None) -> Post:
@@ -62,9 +68,14 @@ def access_token(user: Visitor, token_id: int) -> Token:
     return token
 
 
-def _not_deleted_for(user: Visitor, path: str = "") -> Q:
+@prepared
+def _question(question_id: int, member_id: int, *, moderates: bool) -> QuerySet[Question]:
+    return Question.objects.filter(_not_deleted_for(member_id, moderates), pk=question_id)
+
+
+def _not_deleted_for(member_id: int | None, moderates: bool, path: str = "") -> Q:
     """Deleted things stay visible to their author and to moderators, who may restore them."""
-    if is_moderator(user):
+    if moderates:
         return Q()
     present = Q(**{f"{path}deleted_at": None})
-    return present | Q(**{f"{path}author": user}) if user.is_authenticated else present
+    return present if member_id is None else present | Q(**{f"{path}author": member_id})

@@ -1,18 +1,36 @@
 """Reads lists of threads. A page starts from a thread, not an offset, so it costs the same at any depth."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Case, Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import (
+    BooleanField,
+    Case,
+    Exists,
+    F,
+    Field,
+    Func,
+    IntegerField,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    When,
+)
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import IsNull
 
 from forum.access import listed_questions, visible_questions
-from forum.models import Post, Question, Tag, User, Visitor
+from forum.arrays import among
+from forum.models import Post, Question, Tag, TagLink, User, Visitor
 from forum.models.questions import SOLVED
+from forum.prepared import prepared
 from forum.scores import combined_scores
-from forum.tags import tagged, tags_by_question
+from forum.tags import current_links, inherited_links, tagged, tags_by_question
 
 PAGE_SIZE = 30
 
@@ -35,15 +53,6 @@ class Row:
 class Page:
     rows: list[Row]
     next_after: int | None
-
-
-def questions_in(tab: Tab, *, tag: Tag | None = None) -> QuerySet[Question]:
-    questions = listed_questions()
-    if tag:
-        questions = questions.filter(tagged(tag.name))
-    if tab == Tab.UNANSWERED:
-        return questions.filter(_unanswered())
-    return questions.filter(SOLVED) if tab == Tab.SOLVED else questions
 
 
 def find_questions(
@@ -95,24 +104,83 @@ def answer_count() -> Combinable:
 def read_page(questions: QuerySet[Question], *, after: int | None = None, size: int = PAGE_SIZE) -> Page:
     """The newest of `questions` that come after the one with the id `after`."""
     if after is not None:
-        start = Subquery(Question.objects.filter(pk=after).values("created_at"))
-        questions = questions.filter(Q(created_at__lt=start) | Q(pk__lt=after), created_at__lte=start)
-    opening = Post.objects.filter(question=OuterRef("pk"), kind=Post.Kind.QUESTION)
-    found = list(
-        questions.select_related("author")
-        .annotate(
-            score=Subquery(opening.values("score")),
-            answers=answer_count(),
-            duplicate_ids=ArraySubquery(Question.objects.filter(merged_root=OuterRef("pk")).values("pk")),
-        )
-        .order_by("-created_at", "-pk")[: size + 1]
-    )
-    shown = found[:size]
-    tags = tags_by_question([question.pk for question in shown])
+        questions = questions.filter(_older_than(after))
+    return _page_of(list(_newest(questions)[: size + 1]), size)
+
+
+def read_tab(tab: Tab, *, tag: Tag | None = None, after: int | None = None, size: int = PAGE_SIZE) -> Page:
+    """As `read_page`, for the lists that everyone opens."""
+    is_first = after is None
+    if tag:
+        found = _tagged_in(tag.pk, after or 0, tab=tab, is_first=is_first, limit=size + 1)
+        return _page_of([pk for _, pk in sorted(found, reverse=True)], size)
+    return _page_of(_listed_in(after or 0, tab=tab, is_first=is_first, limit=size + 1), size)
+
+
+def _page_of(ids: list[int], size: int) -> Page:
+    found = {question.pk: question for question in _questions(ids[:size])}
+    shown = [found[pk] for pk in ids[:size] if pk in found]
+    tags = tags_by_question(list(found))
     scores: dict[Question, int] = {each: each.score for each in shown}
-    scores |= combined_scores({each: each.duplicate_ids for each in shown if each.duplicate_ids})
+    if merged := {each: each.duplicate_ids for each in shown if each.duplicate_ids}:
+        scores |= combined_scores(merged)
     rows = [Row(each, tags[each.pk], scores[each], each.answers) for each in shown]
-    return Page(rows, shown[-1].pk if len(found) > size else None)
+    return Page(rows, ids[size - 1] if len(ids) > size else None)
+
+
+@prepared
+def _listed_in(after: int, *, tab: Tab, is_first: bool, limit: int) -> QuerySet[Question, int]:
+    return _newest(_in(tab).filter(Q() if is_first else _older_than(after)))[:limit]
+
+
+@prepared
+def _tagged_in(
+    tag_id: int, after: int, *, tab: Tab, is_first: bool, limit: int
+) -> QuerySet[TagLink, tuple[datetime, int]]:
+    """The newest threads that have the tag themselves, and the newest that have it from a merged question."""
+    date = "question_created_at"
+    own = current_links().filter(Q() if is_first else _older_than(after, date, "question"), tag=tag_id)
+    own = own.filter(_has_row(_in(tab).filter(pk=OuterRef("question"))))
+
+    link = inherited_links().filter(tag=tag_id, question=OuterRef("pk"))
+    thread = _in(tab).filter(Q() if is_first else _older_than(after), pk=OuterRef("merged_root"))
+    merged = Question.objects.filter(_has_row(link), _has_row(thread), merged_root__isnull=False)
+    inherited = merged.values_list("merged_root__created_at", "merged_root").distinct()
+
+    newest = own.order_by(f"-{date}", "-question").values_list(date, "question")[:limit]
+    return newest.union(inherited.order_by("-merged_root__created_at", "-merged_root")[:limit], all=True)
+
+
+@prepared
+def _questions(ids: list[int]) -> QuerySet[Any]:
+    opening = Post.objects.filter(question=OuterRef("pk"), kind=Post.Kind.QUESTION)
+    questions = Question.objects.filter(among("pk", ids)).select_related("author")
+    return questions.annotate(
+        score=Subquery(opening.values("score")),
+        answers=answer_count(),
+        duplicate_ids=ArraySubquery(Question.objects.filter(merged_root=OuterRef("pk")).values("pk")),
+    )
+
+
+def _in(tab: Tab) -> QuerySet[Question]:
+    conditions = {Tab.NEWEST: Q(), Tab.UNANSWERED: _unanswered(), Tab.SOLVED: SOLVED}
+    return listed_questions().filter(conditions[tab])
+
+
+def _newest(questions: QuerySet[Question]) -> QuerySet[Question, int]:
+    return questions.order_by("-created_at", "-pk").values_list("pk", flat=True)
+
+
+def _older_than(question_id: int, date: str = "created_at", pk: str = "pk") -> Q:
+    """Compares both as one row, so that an index finds the place even among threads of one date."""
+    start = Subquery(Question.objects.filter(pk=question_id).values("created_at"))
+    rows = [Func(*row, function="ROW", output_field=Field()) for row in ((date, pk), (start, question_id))]
+    return Q(Func(*rows, template="%(expressions)s", arg_joiner=" < ", output_field=BooleanField()))
+
+
+def _has_row(rows: QuerySet[Any]) -> Q:
+    """As `Exists`, but the planner cannot turn it round and start from a tag's every thread."""
+    return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
 
 
 def _unanswered() -> Q:

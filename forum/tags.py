@@ -9,11 +9,13 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import ValidationError
-from django.db.models import BooleanField, Count, Exists, F, Func, OuterRef, Q, QuerySet
+from django.db.models import BooleanField, Case, Count, Exists, F, Func, OuterRef, Q, QuerySet, When
 
 from forum import limits
 from forum.access import listed_questions
+from forum.arrays import among
 from forum.models import Question, Tag, TagLink
+from forum.prepared import prepared
 from forum.synonyms import canonical_names, find_tag
 from pastes.secrets import redact
 
@@ -90,17 +92,13 @@ def tagged(tag_name: str) -> Q:
         return Q(pk__in=[])
     # Unlike a union of ids, this lets a list stop at the end of its page.
     own = current_links().filter(tag=tag, question=OuterRef("pk"))
-    inherited = _inherited_links().filter(tag=tag, question__merged_root=OuterRef("pk"))
+    inherited = inherited_links().filter(tag=tag, question__merged_root=OuterRef("pk"))
     return Q(Exists(own)) | Q(Exists(inherited))
 
 
 def tags_by_question(question_ids: list[int]) -> dict[int, list[str]]:
     """Own tags come first. One query."""
-    questions = Question.objects.filter(
-        Q(pk__in=question_ids) | Q(merged_root__in=question_ids, deleted_at=None)
-    )
-    links = current_links().filter(question__in=questions).order_by("pk")
-    rows = list(links.values_list("question", "question__merged_root", "tag__name", _RemovedOnTheWay()))
+    rows = _links_of(question_ids)
     tags: dict[int, list[str]] = {question_id: [] for question_id in question_ids}
     for question_id, _, name, _ in rows:
         if question_id in tags:
@@ -120,7 +118,7 @@ def tag_counts(*, among: QuerySet[Tag] | None = None) -> list[tuple[str, int]]:
     wanted = Q() if among is None else Q(tag__in=among)
     listed = listed_questions()
     own = current_links().filter(wanted, question__in=listed)
-    inherited = _inherited_links().filter(wanted, question__merged_root__in=listed)
+    inherited = inherited_links().filter(wanted, question__merged_root__in=listed)
     counts = Counter(dict(own.values_list("tag__name").annotate(Count("pk"))))
     counts.update(
         dict(inherited.values_list("tag__name").annotate(Count("question__merged_root", distinct=True)))
@@ -128,9 +126,17 @@ def tag_counts(*, among: QuerySet[Tag] | None = None) -> list[tuple[str, int]]:
     return sorted(counts.items(), key=lambda count: (-count[1], count[0]))
 
 
-def _inherited_links() -> QuerySet[TagLink]:
+def inherited_links() -> QuerySet[TagLink]:
     """Those of merged questions, where the thread has no word of its own on the tag."""
     own = TagLink.objects.filter(question=OuterRef("question__merged_root"), tag=OuterRef("tag"))
     merged = current_links().filter(question__merged_root__isnull=False, question__deleted_at=None)
     is_direct = Q(question__merged_into=F("question__merged_root"))
     return merged.exclude(Exists(own)).filter(is_direct | ~Q(_RemovedOnTheWay()))
+
+
+@prepared
+def _links_of(question_ids: list[int]) -> QuerySet[TagLink, tuple[int, int | None, str, bool | None]]:
+    merged = among("merged_root", question_ids) & Q(deleted_at=None)
+    links = current_links().filter(question__in=Question.objects.filter(among("pk", question_ids) | merged))
+    is_removed = Case(When(question__merged_into__isnull=False, then=_RemovedOnTheWay()))
+    return links.order_by("pk").values_list("question", "question__merged_root", "tag__name", is_removed)

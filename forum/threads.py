@@ -3,12 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from forum.access import visible_posts
-from forum.merges import Tree, questions_of
+from forum.arrays import among
 from forum.models import Post, Question, Visitor, Vote
+from forum.outlines import read_outline
 from forum.permissions import can_steer
+from forum.prepared import prepared
 from forum.scores import combine_votes
 from forum.tags import tags_of
 
@@ -32,6 +34,11 @@ class Thread:
     opening: Entry
     answers: list[Entry]
     duplicates: list[Entry]  # the texts of the questions merged into it, the earliest asked first
+    answer_count: int  # on all pages
+    public_answer_count: int  # less the deleted ones, which their authors and moderators see
+    page: int
+    last_page: int
+    elsewhere: dict[int, int]  # the page of each post that is not on this one
 
     @property
     def post(self) -> Post:
@@ -50,14 +57,17 @@ class Thread:
         return self.opening.comments
 
 
-def read_thread(user: Visitor, question: Question) -> Thread:
-    """Answers come accepted first, then those that a duplicate accepted, then by score, then oldest first."""
-    posts = _posts_of(user, question)
-    openings = [post for post in posts if post.is_question]
-    votes = _votes_on(posts, user)
-    mine = {vote.post_id: vote.value for vote in votes if vote.voter_id == user.pk}
+def read_thread(user: Visitor, question: Question, *, page: int | None = None) -> Thread:
+    """With all its answers, or else with one page of them. A page past the last is the last."""
+    outline = read_outline(user, question)
+    pages = outline.pages() if page else {}
+    last_page = max(pages.values(), default=1)
+    page = min(page or 1, last_page)
+    elsewhere = {pk: number for pk, number in pages.items() if number != page}
+    shown = [pk for pk in outline.ids if pk not in elsewhere]
+    posts = _posts_in(question, shown, has_duplicates=outline.has_duplicates)
     comments: dict[int | None, list[Post]] = defaultdict(list)
-    for post in posts:
+    for post in posts.values():
         comments[post.parent_id].append(post)
 
     def entry(post: Post) -> Entry:
@@ -65,18 +75,29 @@ def read_thread(user: Visitor, question: Question) -> Thread:
             post,
             post.score,
             comments[post.pk],
-            vote=mine.get(post.pk, 0),
+            vote=outline.votes.get(post.pk, 0),
             accepted=post.pk == question.accepted_answer_id,
             steered=next((each for each in (question, post.question) if can_steer(user, each)), None),
         )
 
-    opening = next(entry(post) for post in openings if post.question == question)
-    duplicates = [entry(post) for post in openings if post.question != question]
+    openings = [post for post in posts.values() if post.is_question]
+    opening = next(entry(post) for post in openings if post.question is question)
+    duplicates = [entry(post) for post in openings if post.question is not question]
     if duplicates:
-        combined = combine_votes(question, openings, votes)
+        combined = combine_votes(question, openings, Vote.objects.filter(post__in=openings))
         opening = replace(opening, score=combined.score, vote=combined.by_voter.get(user.pk or 0, 0))
-    answers = sorted((entry(post) for post in posts if post.is_answer), key=_rank)
-    return Thread(question, tags_of(question), opening, answers, duplicates)
+    return Thread(
+        question,
+        tags_of(question),
+        opening,
+        answers=[entry(posts[answer.pk]) for answer in outline.answers if answer.pk in posts],
+        duplicates=duplicates,
+        answer_count=len(outline.answers),
+        public_answer_count=sum(not answer.is_deleted for answer in outline.answers),
+        page=page,
+        last_page=last_page,
+        elsewhere=elsewhere,
+    )
 
 
 def read_answer(user: Visitor, answer: Post) -> Entry:
@@ -96,31 +117,17 @@ def followups(question: Question) -> QuerySet[Post]:
     return later.exclude(kind=Post.Kind.QUESTION).order_by("pk")
 
 
-def _posts_of(user: Visitor, question: Question) -> list[Post]:
-    is_merged = question.merged_root_id is not None
-    shown = Tree(question.thread_id).branch(question) if is_merged else questions_of(question.pk)
-    posts = list(
-        visible_posts(user)
-        .filter(question__in=shown)
-        .select_related("author", "question__merged_by")
-        .order_by("pk")
-    )
-    for post in posts:
-        if post.question == question:
+def _posts_in(question: Question, ids: list[int], *, has_duplicates: bool) -> dict[int, Post]:
+    posts = {post.pk: post for post in _posts(ids, has_duplicates=has_duplicates)}
+    for post in posts.values():
+        if post.question_id == question.pk:
             post.question = question
         else:
             post.question.merged_root = question.thread  # permissions look there
     return posts
 
 
-def _votes_on(posts: list[Post], user: Visitor) -> list[Vote]:
-    """The visitor's, and everyone's on the questions if there are several to combine."""
-    wanted = Q(post__in=posts, voter=user) if user.is_authenticated else Q(pk__in=[])
-    openings = [post for post in posts if post.is_question]
-    return list(Vote.objects.filter(wanted | Q(post__in=openings) if len(openings) > 1 else wanted))
-
-
-def _rank(answer: Entry) -> tuple[int, ...]:
-    post = answer.post
-    is_deleted = post.is_deleted or post.question.deleted_at is not None
-    return not answer.accepted, post.pk != post.question.accepted_answer_id, is_deleted, -answer.score
+@prepared
+def _posts(ids: list[int], *, has_duplicates: bool) -> QuerySet[Post]:
+    posts = Post.objects.filter(among("pk", ids)).select_related("author").order_by("pk")
+    return posts.select_related("question__merged_by") if has_duplicates else posts

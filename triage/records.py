@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, Max, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 
 from forum.access import listed_questions
+from forum.keeping import kept
 from forum.models import Post, Question, Visitor
 from triage.causes import Confidence
 from triage.models import Report, Verdict
+from triage.reports import Findings, error_lines, findings_for
 
 MOST_UNEXPLAINED = 30
 
@@ -39,13 +41,17 @@ def threads_with(cause_id: str) -> QuerySet[Question]:
 
 
 def tallies_on(question: Question, user: Visitor) -> dict[str, Tally]:
+    return tallies_in(findings_for(question), user)
+
+
+def tallies_in(findings: Findings, user: Visitor) -> dict[str, Tally]:
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for verdict in question.verdicts.all():
-        tally = tallies[verdict.cause]
-        tally.right += verdict.is_right is True
-        tally.wrong += verdict.is_right is False
-        if verdict.voter_id == user.pk:
-            tally.mine = verdict.is_right
+    for cause, voter_id, is_right in findings.verdicts:
+        tally = tallies[cause]
+        tally.right += is_right is True
+        tally.wrong += is_right is False
+        if voter_id == user.pk:
+            tally.mine = is_right
     return tallies
 
 
@@ -59,19 +65,21 @@ def tallies_by_cause(*, among: Collection[str] | None = None) -> dict[str, Tally
         fixed=Count("pk", filter=Q(answer=F("question__accepted_answer"))),
     ):
         tallies[cause] = Tally(right=right, wrong=wrong, fixed=fixed)
-    for cause, threads in _listed_reports().filter(wanted).values_list("cause").annotate(Count("pk")):
-        tallies[cause].threads = threads
+    counted = _listed_reports().exclude(cause="").values_list("cause").annotate(Count("pk"))
+    for cause, threads in kept("threads by cause", lambda: list(counted)):
+        if among is None or cause in among:
+            tallies[cause].threads = threads
     return tallies
 
 
 def unexplained_errors() -> list[Unexplained]:
     """The errors that most often get no cause, or only a catch-all."""
     reports = _listed_reports().exclude(fingerprint="").filter(confidence__in=["", Confidence.LOW])
-    groups = reports.values("fingerprint").annotate(
-        line=Min("error_line"), threads=Count("pk"), newest=Max("post__question")
-    )
-    rows = groups.order_by("-threads", "-newest").values_list("line", "threads", "newest")
-    return [Unexplained(*row) for row in rows[:MOST_UNEXPLAINED]]
+    groups = reports.values("fingerprint").annotate(threads=Count("pk"), newest=Max("post__question"))
+    commonest = groups.order_by("-threads", "-newest").values_list("threads", "newest")
+    rows = kept("unexplained errors", lambda: list(commonest[:MOST_UNEXPLAINED]))
+    lines = error_lines([newest for _, newest in rows])
+    return [Unexplained(lines[newest], threads, newest) for threads, newest in rows if lines.get(newest)]
 
 
 def _listed_reports() -> QuerySet[Report]:

@@ -1,17 +1,22 @@
 """Reading reports: a question's stored one, or one made on the spot for text that is not stored."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Q
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import Func, JSONField, Q, QuerySet
+from django.db.models.functions import JSONArray
 
 import pastes
+from forum.arrays import among
 from forum.markup.posts import render_markdown, render_post
 from forum.models import Post, Question
+from forum.prepared import prepared
 from pastes.secrets import SecretKind, redact
 from triage import engine
 from triage.diagnosing import diagnose_draft
-from triage.models import Report
+from triage.models import Report, Verdict
 from triage.similar.index import BULKY
 from triage.similar.neighbours import ThreadSearch
 from triage.similar.profile import profile_of
@@ -28,6 +33,8 @@ class Findings:
     search: Search
     generation: int = 0
     corrected: bool = False
+    verdicts: Sequence[Sequence[Any]] = ()  # each a cause, a voter's id, and whether they found it right
+    is_urgent: bool = True  # someone asked for it, unlike an imported thread's
 
 
 @dataclass(frozen=True)
@@ -41,9 +48,7 @@ class Draft:
 
 
 def findings_for(question: Question) -> Findings:
-    report = Report.objects.select_related("post__question__index_entry", "post__question__correction")
-    report = report.defer("post__body_html", *(f"post__question__index_entry__{name}" for name in BULKY))
-    stored = report.get(post__question=question, post__kind=Post.Kind.QUESTION)
+    [stored] = _report_on(question.pk)
     stored.post.question.opening = stored.post
     entry = getattr(stored.post.question, "index_entry", None)
     correction = getattr(stored.post.question, "correction", None)
@@ -53,6 +58,8 @@ def findings_for(question: Question) -> Findings:
         search=ThreadSearch(question, entry),
         generation=stored.generation,
         corrected=bool(correction and (correction.facts or correction.error)),
+        verdicts=stored.verdicts,
+        is_urgent=stored.is_urgent,
     )
 
 
@@ -85,8 +92,7 @@ def examine_draft(*, body: str, title: str = "") -> Draft:
 
 
 def error_lines(question_ids: list[int]) -> dict[int, str]:
-    reports = Report.objects.filter(post__question__in=question_ids, post__kind=Post.Kind.QUESTION)
-    return dict(reports.values_list("post__question", "error_line"))
+    return dict(_error_lines(question_ids))
 
 
 def with_html(report: dict[str, Any]) -> dict[str, Any]:
@@ -96,6 +102,25 @@ def with_html(report: dict[str, Any]) -> dict[str, Any]:
         cause["explanation_html"] = render(cause["explanation"])
         cause["fix_html"] = render(cause["fix"])
     return report
+
+
+@prepared
+def _report_on(question_id: int) -> QuerySet[Any]:
+    verdicts = Verdict.objects.filter(question=question_id).values_list(
+        JSONArray("cause", "voter", "is_right")
+    )
+    report = Report.objects.select_related("post__question__index_entry", "post__question__correction")
+    report = report.defer("post__body_html", *(f"post__question__index_entry__{name}" for name in BULKY))
+    report = report.filter(post__question=question_id, post__kind=Post.Kind.QUESTION)
+    return report.annotate(
+        verdicts=Func(ArraySubquery(verdicts), function="to_jsonb", output_field=JSONField())
+    )
+
+
+@prepared
+def _error_lines(question_ids: list[int]) -> QuerySet[Report, tuple[int, str]]:
+    reports = Report.objects.filter(among("post__question", question_ids), post__kind=Post.Kind.QUESTION)
+    return reports.values_list("post__question", "error_line")
 
 
 def _blank_report() -> dict[str, Any]:

@@ -3,14 +3,14 @@
 from collections.abc import Collection
 
 from django.db import transaction
-from django.db.models import Exists, Q
+from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
 from forum.actions.ledger import lock_member
-from forum.inbox.follows import follows_of
 from forum.inbox.reading import UNREAD, recount
 from forum.merges import questions_of
-from forum.models import Preference, Question, User, Visitor
+from forum.models import Follow, Notification, Preference, Question, User, Visitor
+from forum.prepared import prepared
 
 
 def mark_read(*, user: User, ids: Collection[int] | None = None, up_to: int | None = None) -> None:
@@ -26,14 +26,10 @@ def visit_thread(*, user: Visitor, question: Question) -> bool:
     """
     if not isinstance(user, User):
         return False
-    here = Q(post__question__in=questions_of(question.thread_id))
-    facts = User.objects.filter(pk=user.pk).values_list(
-        Exists(follows_of(question).filter(user=user)), Exists(user.notifications.filter(UNREAD, here))
-    )
-    is_following, has_unread = facts.get()
+    [(is_following, has_unread)] = _standing_in(question.thread_id, user.pk)
     if has_unread:
-        _mark_read(user, here)
-    return bool(is_following)
+        _mark_read(user, _about(question.thread_id))
+    return is_following
 
 
 def renew_count(*, user: User) -> None:
@@ -56,6 +52,17 @@ def forget_member(*, user: User) -> None:
     user.notifications.all().delete()
     user.preferences.all().delete()
     renew_count(user=user)
+
+
+@prepared
+def _standing_in(thread_id: int, member_id: int) -> QuerySet[User, tuple[bool, bool]]:
+    follows = Follow.objects.filter(user=member_id, question__in=questions_of(thread_id), is_following=True)
+    unread = Notification.objects.filter(UNREAD, _about(thread_id), user=member_id)
+    return User.objects.filter(pk=member_id).values_list(Exists(follows), Exists(unread))
+
+
+def _about(thread_id: int) -> Q:
+    return Q(post__question__in=questions_of(thread_id))
 
 
 @transaction.atomic

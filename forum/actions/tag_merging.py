@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from django.db.models import OuterRef, Subquery
 
 from forum.access import listed_questions
-from forum.models import Follow, Tag, TagLink, TagMerge
+from forum.arrays import among
+from forum.models import Follow, Question, Tag, TagLink, TagMerge
 from forum.synonyms import all_synonyms
 from forum.tags import tagged
 
@@ -101,8 +102,9 @@ def _combined(mine: str, theirs: str | None) -> str:
 
 
 def _set_states(tag: Tag, states: dict[int, str]) -> None:
+    questions = Question.objects.filter(among("pk", states)).only("created_at").in_bulk()
     TagLink.objects.bulk_create(
-        (TagLink(question_id=question_id, tag=tag, state=state) for question_id, state in states.items()),
+        (TagLink.between(questions[pk], tag, state) for pk, state in states.items()),
         update_conflicts=True,
         unique_fields=["question", "tag"],
         update_fields=["state"],

@@ -87,7 +87,7 @@ def choose_tags(
     unwanted = tags_named(name for name in resolve_tags(remove) if name in before).values()
     removed = {tag: TagLink.State.REMOVED for tag in unwanted if tag not in chosen}
     TagLink.objects.bulk_create(
-        [TagLink(question=question, tag=tag, state=state) for tag, state in (chosen | removed).items()],
+        [TagLink.between(question, tag, state) for tag, state in (chosen | removed).items()],
         update_conflicts=True,
         unique_fields=["question", "tag"],
         update_fields=["state"],
@@ -99,7 +99,7 @@ def suggest_tags(question: Question, names: Sequence[str]) -> None:
     """Replace triage's own tags, under the thread's lock. What a person added or removed stays as it is."""
     tags = tags_named(names).values()
     question.tag_links.filter(state=TagLink.State.SUGGESTED).exclude(tag__in=tags).delete()
-    links = [TagLink(question=question, tag=tag, state=TagLink.State.SUGGESTED) for tag in tags]
+    links = [TagLink.between(question, tag, TagLink.State.SUGGESTED) for tag in tags]
     TagLink.objects.bulk_create(links, ignore_conflicts=True)
 
 

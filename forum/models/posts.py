@@ -42,7 +42,8 @@ class Post(Sourced):
                 include=["author", "created_at"],
                 condition=models.Q(kind="answer", deleted_at=None),
                 name="live_answers",
-            )
+            ),
+            models.Index(fields=["author"], condition=models.Q(deleted_at=None), name="live_posts_by_author"),
         ]
         constraints = [
             *Sourced.Meta.constraints,

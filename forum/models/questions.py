@@ -46,7 +46,10 @@ class Question(Sourced):
     deleted_at = models.DateTimeField(null=True)
 
     class Meta(Sourced.Meta):
-        indexes = [models.Index(fields=["-created_at", "-id"], name="newest_questions")]
+        indexes = [
+            models.Index(fields=["-created_at", "-id"], name="newest_questions"),
+            models.Index(fields=["author", "-created_at", "-id"], name="newest_by_author"),
+        ]
         constraints = [
             *Sourced.Meta.constraints,
             models.CheckConstraint(

@@ -1,5 +1,9 @@
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
+
+from forum.models.questions import Question
 
 
 class Tag(models.Model):
@@ -25,12 +29,19 @@ class TagLink(models.Model):
     question = models.ForeignKey("Question", models.CASCADE, related_name="tag_links")
     tag = models.ForeignKey(Tag, models.CASCADE, related_name="links")
     state = models.TextField(choices=State)
+    # The question's, which never changes. With it, a tag's page is read off an index however rare the tag.
+    question_created_at = models.DateTimeField()
 
     class Meta:
+        indexes = [models.Index(fields=["tag", "-question_created_at", "-question"], name="newest_by_tag")]
         constraints = [models.UniqueConstraint(fields=["question", "tag"], name="tagged_once")]
 
     def __str__(self) -> str:
         return f"tag {self.tag_id} {self.state} on question {self.question_id}"
+
+    @classmethod
+    def between(cls, question: Question, tag: Tag, state: str) -> Self:
+        return cls(question=question, tag=tag, state=state, question_created_at=question.created_at)
 
 
 class TagMerge(models.Model):

@@ -2,13 +2,13 @@ from django.utils import timezone
 
 from forum.actions.editing import delete_post, edit_post
 from forum.actions.posting import post_answer
-from forum.lists import Tab, questions_in, read_page
+from forum.lists import Tab, read_tab
 from forum.models import Question, Tag
 from forum.tags import tag_counts
 
 
-def titles(questions):
-    return [row.question.title for row in read_page(questions).rows]
+def titles(tab, **options):
+    return [row.question.title for row in read_tab(tab, **options).rows]
 
 
 def test_each_tab_holds_its_own_threads(ask, solve, asker, helper):
@@ -19,17 +19,17 @@ def test_each_tab_holds_its_own_threads(ask, solve, asker, helper):
     delete_post(actor=helper, post=post_answer(author=helper, question=ask(title="withdrawn"), body="No"))
     delete_post(actor=asker, post=ask(title="deleted").opening)
 
-    assert titles(questions_in(Tab.NEWEST)) == ["withdrawn", "completed", "solved", "answered", "waiting"]
-    assert titles(questions_in(Tab.UNANSWERED)) == ["withdrawn", "waiting"]
-    assert titles(questions_in(Tab.SOLVED)) == ["completed", "solved"]
-    assert [row.answers for row in read_page(questions_in(Tab.NEWEST)).rows] == [0, 0, 1, 1, 0]
+    assert titles(Tab.NEWEST) == ["withdrawn", "completed", "solved", "answered", "waiting"]
+    assert titles(Tab.UNANSWERED) == ["withdrawn", "waiting"]
+    assert titles(Tab.SOLVED) == ["completed", "solved"]
+    assert [row.answers for row in read_tab(Tab.NEWEST).rows] == [0, 0, 1, 1, 0]
 
 
 def test_a_removed_tag_neither_lists_nor_counts_its_thread(ask, asker):
     ask(title="kept", tags=["gpu"])
     edit_post(editor=asker, post=ask("text", tags=["gpu"]).opening, body="text", remove_tags=["gpu"])
 
-    assert titles(questions_in(Tab.NEWEST, tag=Tag.objects.get(name="gpu"))) == ["kept"]
+    assert titles(Tab.NEWEST, tag=Tag.objects.get(name="gpu")) == ["kept"]
     assert tag_counts() == [("gpu", 1)]
 
 
@@ -37,8 +37,8 @@ def test_pages_miss_no_thread_even_among_those_of_one_moment(ask):
     ids = [ask("text").pk for _ in range(5)]
     Question.objects.update(created_at=timezone.now())
 
-    pages = [read_page(questions_in(Tab.NEWEST), size=2)]
+    pages = [read_tab(Tab.NEWEST, size=2)]
     while pages[-1].next_after:
-        pages.append(read_page(questions_in(Tab.NEWEST), size=2, after=pages[-1].next_after))
+        pages.append(read_tab(Tab.NEWEST, size=2, after=pages[-1].next_after))
 
     assert [row.question.pk for page in pages for row in page.rows] == ids[::-1]

@@ -139,7 +139,7 @@ def test_undoing_a_merge_restores_every_pair_of_states(ask, moderator, helper, o
             question = ask(body="x")
             for tag, state in ((old, mine), (new, theirs)):
                 if state:
-                    question.tag_links.create(tag=tag, state=state)
+                    TagLink.between(question, tag, state).save()
     describe_tag(actor=moderator, tag_name="old", description="The old one")
     add_synonym(actor=moderator, tag_name="old", name="older")
     for user, tag in ((helper, old), (outsider, old), (outsider, new)):

@@ -24,7 +24,7 @@ from forum.actions.posting import ask_question, post_answer, post_comment
 from forum.actions.tagging import retag_question
 from forum.actions.voting import cast_vote
 from forum.inbox.follows import follows_of
-from forum.lists import Tab, questions_in, read_page
+from forum.lists import Tab, read_tab
 from forum.merge_preview import preview_merge
 from forum.merges import page_of
 from forum.models import Question
@@ -217,14 +217,18 @@ class Forum(RuleBasedStateMachine):
 
     @invariant()
     def the_lists_agree(self):
-        rows = read_page(questions_in(Tab.NEWEST)).rows
+        rows = read_tab(Tab.NEWEST).rows
         listed = [ask for ask in reversed(self.asks) if ask.opening.is_live and not ask.target]
         answers = {ask: sum(text.is_live for each in ask.family for text in each.answers) for ask in listed}
         assert [(row.question, row.answers, row.score, set(row.tags)) for row in rows] == [
             (ask.row, answers[ask], self.ballots.score(ask.opening), ask.shown_tags) for ask in listed
         ]
-        assert set(questions_in(Tab.UNANSWERED)) == {ask.row for ask in listed if not answers[ask]}
-        assert set(questions_in(Tab.SOLVED)) == {ask.row for ask in listed if ask.accepted}
+        assert {row.question for row in read_tab(Tab.UNANSWERED).rows} == {
+            ask.row for ask in listed if not answers[ask]
+        }
+        assert {row.question for row in read_tab(Tab.SOLVED).rows} == {
+            ask.row for ask in listed if ask.accepted
+        }
 
     def real_page(self, question):
         thread = read_thread(self.viewer, question)

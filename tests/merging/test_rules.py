@@ -10,7 +10,7 @@ from forum.actions.posting import post_answer, post_comment
 from forum.actions.samples import remove_samples
 from forum.actions.tagging import retag_question
 from forum.actions.voting import cast_vote
-from forum.lists import Tab, answered_by, questions_in, read_page, solved_by
+from forum.lists import Tab, answered_by, read_tab, solved_by
 from forum.merge_preview import preview_merge, preview_several
 from forum.models import Event, Post, Question, User
 from forum.models.sources import SAMPLES
@@ -227,9 +227,9 @@ def test_lists_count_a_duplicates_answers_and_votes(duplicate, target, third, he
 
     merge(duplicate, target)
 
-    rows = read_page(questions_in(Tab.NEWEST)).rows
+    rows = read_tab(Tab.NEWEST).rows
     assert [(row.question, row.answers, row.score) for row in rows] == [(third, 0, 0), (target, 1, 1)]
-    assert list(questions_in(Tab.UNANSWERED)) == [third]
+    assert [row.question for row in read_tab(Tab.UNANSWERED).rows] == [third]
 
 
 def test_a_merge_neither_adds_to_nor_takes_from_a_members_solved_count(

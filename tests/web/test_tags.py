@@ -54,7 +54,7 @@ def test_the_tags_page_filters_and_pages_in_the_same_few_queries(
     question, client, django_assert_max_num_queries
 ):
     tags = Tag.objects.bulk_create(Tag(name=f"tag-{number:03}") for number in range(130))
-    TagLink.objects.bulk_create(TagLink(question=question, tag=tag, state="chosen") for tag in tags)
+    TagLink.objects.bulk_create(TagLink.between(question, tag, "chosen") for tag in tags)
     with django_assert_max_num_queries(8):
         last = Document(client.get("/tags/?page=3")).words
     assert "tag-129" in last

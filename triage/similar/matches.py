@@ -3,13 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.db.models.functions import Left
 
 from forum.access import listed_questions
+from forum.arrays import among
 from forum.models import Question
 from forum.models.questions import SOLVED
+from forum.prepared import prepared
 from triage.models import Resemblance
 from triage.similar.versions import Versions
 
@@ -45,7 +49,7 @@ class Match:
     answer: str  # the start of the accepted one, as it was written
     versions: Versions
 
-    @property
+    @cached_property
     def answer_opening(self) -> str:
         text = " ".join(MARKUP.sub("", self.answer).split())
         if len(text) <= OPENING_LENGTH:
@@ -63,14 +67,10 @@ def one_a_thread(hits: Sequence[Hit]) -> list[Hit]:
 
 def read_matches(hits: Sequence[Hit], *, limit: int | None = None, solved: bool | None = None) -> list[Match]:
     hits = one_a_thread(hits)
-    threads = listed_questions()
     if solved is None:
         hits = hits[:limit]
-    else:
-        threads = threads.filter(SOLVED if solved else ~SOLVED)
-    found = threads.annotate(
-        answer=Left("accepted_answer__body", OPENING_READ), versions=F("index_entry__versions")
-    ).in_bulk([hit.thread_id for hit in hits])
+    threads = _threads([hit.thread_id for hit in hits], solved=solved) if hits else []
+    found = {thread.pk: thread for thread in threads}
 
     matches = []
     for hit in [hit for hit in hits if hit.thread_id in found][:limit]:
@@ -79,3 +79,13 @@ def read_matches(hits: Sequence[Hit], *, limit: int | None = None, solved: bool 
         answer, versions = thread.answer or "", thread.versions or {}
         matches.append(Match(thread, hit.score, hit.strength, hit.reasons + merged, answer, versions))
     return matches
+
+
+@prepared
+def _threads(ids: list[int], *, solved: bool | None) -> QuerySet[Any]:
+    threads = listed_questions().filter(among("pk", ids))
+    if solved is not None:
+        threads = threads.filter(SOLVED if solved else ~SOLVED)
+    return threads.annotate(
+        answer=Left("accepted_answer__body", OPENING_READ), versions=F("index_entry__versions")
+    )

@@ -7,8 +7,10 @@ from django.db import transaction
 from django.db.models import Q, QuerySet, Window
 from django.db.models.functions import Coalesce, RowNumber
 
+from forum.merges import questions_of
 from forum.models import Question
 from forum.models.questions import SOLVED
+from forum.prepared import prepared
 from triage.models import IndexEntry, Resemblance
 from triage.similar.candidates import is_solved
 from triage.similar.index import BULKY, Embedding, lock_resemblances
@@ -28,10 +30,20 @@ class ThreadSearch(Search):
         self._question = question
         self._entry = entry
 
+    @property
+    def awaits_comparing(self) -> bool:
+        """Until then its close matches take a search."""
+        return self._entry is not None and not self._entry.is_compared
+
     def close_matches(self) -> list[Match]:
-        if self._entry and self._entry.is_compared:
-            return read_matches(_stored_hits(self._question))
-        return super().close_matches()
+        if self._entry is None or self.awaits_comparing:
+            return super().close_matches()
+        return read_matches(
+            [
+                Hit(question_id, thread_id, score, score, strength, reasons)
+                for question_id, thread_id, score, strength, reasons in _stored_pairs(self._question.pk)
+            ]
+        )
 
     @cached_property
     def _embedding(self) -> Embedding:
@@ -72,18 +84,17 @@ def compare(question_id: int) -> None:
             )
 
 
-def _stored_hits(question: Question) -> list[Hit]:
+@prepared
+def _stored_pairs(question_id: int) -> QuerySet[Resemblance, tuple[int, int, float, str, list[str]]]:
     """The closest few solved threads and open ones, through its merged questions too."""
-    family = Question.objects.filter(Q(pk=question.pk) | Q(merged_root=question, deleted_at=None))
+    family = questions_of(question_id).filter(Q(pk=question_id) | Q(deleted_at=None))
     pairs = Resemblance.objects.filter(
         question__in=family, other__deleted_at=None, other__merged_root__deleted_at=None
     )
-    pairs = pairs.annotate(thread=Coalesce("other__merged_root", "other")).exclude(thread=question.pk)
+    pairs = pairs.annotate(thread=Coalesce("other__merged_root", "other")).exclude(thread=question_id)
     place = Window(RowNumber(), partition_by=is_solved("other__"), order_by=["-score", "-other"])
     best = pairs.annotate(place=place).filter(place__lte=READ).order_by("-score", "-other")
-    return [
-        Hit(pair.other_id, pair.thread, pair.score, pair.score, pair.strength, pair.reasons) for pair in best
-    ]
+    return best.values_list("other", "thread", "score", "strength", "reasons")
 
 
 def _worth_keeping(hits: list[Hit], question: Question) -> list[Hit]:

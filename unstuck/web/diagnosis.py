@@ -16,7 +16,7 @@ from pastes.environment import display_name
 from pastes.model import PLATFORM
 from triage.corrections import choose_error, correct_fact, undo_corrections
 from triage.models import Report
-from triage.records import Tally, tallies_on
+from triage.records import Tally, tallies_in
 from triage.reports import Findings, findings_for
 from triage.requests import retry_analysis
 from triage.showcase import Showcase, find_showcase
@@ -96,7 +96,7 @@ def latest(request: HttpRequest, question_id: int) -> HttpResponse:
     findings = findings_for(question)
     if findings.status == Report.Status.PENDING:
         return HttpResponse(status=204)
-    diagnosis = present(findings, tallies_on(question, request.user))
+    diagnosis = present(findings, tallies_in(findings, request.user))
     context = {"question": question, "tags": tags_of(question), "diagnosis": diagnosis}
     return render(request, "diagnosis/latest.html", context)
 

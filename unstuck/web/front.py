@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from forum.access import listed_questions
+from forum.lists import Tab, read_tab
 from forum.markup.posts import render_post
 from forum.samples import example_paste
 from triage.reports import examine_draft
@@ -14,7 +14,7 @@ from unstuck.web import drafts
 from unstuck.web.diagnosis import present
 from unstuck.web.forms import PasteForm, QuestionForm
 from unstuck.web.limits import DIAGNOSES, limited
-from unstuck.web.lists import listing
+from unstuck.web.lists import rows_of
 
 RECENT_THREADS = 8
 
@@ -31,7 +31,7 @@ def front(request: HttpRequest) -> HttpResponse:
         form, draft = PasteForm(), drafts.Draft("paste")
     context: dict[str, Any] = {"form": form, "draft": draft}
     if not form.is_valid():
-        context |= listing(listed_questions(), size=RECENT_THREADS)
+        context |= rows_of(read_tab(Tab.NEWEST, size=RECENT_THREADS))
         return render(request, "front.html", context, status=400 if form.is_bound else 200)
 
     pasted = examine_draft(body=form.cleaned_data["body"])

@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from forum.lists import PAGE_SIZE, Tab, questions_in, read_page
+from forum.lists import PAGE_SIZE, Page, Tab, read_page, read_tab
 from forum.models import Question
 from forum.permissions import is_moderator
 from forum.synonyms import find_tag
@@ -27,7 +27,7 @@ def questions(request: HttpRequest, tag_name: str | None = None) -> HttpResponse
         tab = Tab(request.GET.get("tab", Tab.NEWEST))
     except ValueError:
         raise Http404 from None
-    context = listing(questions_in(tab, tag=tag), after=page_start(request))
+    context = rows_of(read_tab(tab, tag=tag, after=page_start(request)))
     if "retag" in request.GET and is_moderator(request.user):
         context |= {"form": BulkRetagForm(), "ticks_for": "bulk-retag", "back": request.get_full_path()}
     return render(request, "questions.html", context | {"tag": tag, "tab": tab, "tabs": list(Tab)})
@@ -43,7 +43,10 @@ def page_start(request: HttpRequest) -> int | None:
 def listing(
     questions: QuerySet[Question], *, after: int | None = None, size: int = PAGE_SIZE
 ) -> dict[str, Any]:
+    return rows_of(read_page(questions, after=after, size=size))
+
+
+def rows_of(page: Page) -> dict[str, Any]:
     """The context that parts/rows.html needs."""
-    page = read_page(questions, after=after, size=size)
     errors = error_lines([row.question.pk for row in page.rows])
     return {"rows": [(row, errors.get(row.question.pk)) for row in page.rows], "next_after": page.next_after}

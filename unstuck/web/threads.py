@@ -13,7 +13,7 @@ from forum.actions.voting import cast_vote
 from forum.merges import page_of
 from forum.scores import score_of
 from forum.threads import read_thread
-from triage.records import tallies_on
+from triage.records import tallies_in
 from triage.reports import findings_for
 from unstuck.web import drafts
 from unstuck.web.diagnosis import present
@@ -31,6 +31,7 @@ def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpRespon
         # Temporary, as a merge can be undone. With no fragment here, browsers keep the old link's.
         return redirect(f"{page.get_absolute_url()}?from={question.pk}")
     thread = read_thread(request.user, question)
+    findings = findings_for(question)
     duplicates = {str(entry.post.question_id): entry.post for entry in thread.duplicates}
     draft = drafts.take(request, f"answer-{question.pk}")
     context = {
@@ -38,7 +39,7 @@ def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpRespon
         "thread": thread,
         "came_from": duplicates.get(request.GET.get("from", "")),
         "following": visit_thread(user=request.user, question=question),
-        "diagnosis": present(findings_for(question), tallies_on(question, request.user)),
+        "diagnosis": present(findings, tallies_in(findings, request.user)),
         "form": AnswerForm(initial=draft.fields),
         "draft": draft,
     }

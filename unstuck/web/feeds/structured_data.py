@@ -20,7 +20,7 @@ def qa_page(thread: Thread) -> Thing:
     entity: Thing = {
         "@type": "Question",
         "name": question.title,
-        "answerCount": len(answers),
+        "answerCount": thread.public_answer_count,
         **_described(thread.opening, url, BEST_LENGTH),
     }
     for place, entry in enumerate(answers[:ANSWERS]):
