@@ -1,5 +1,6 @@
 """What the site needs in order to serve, and what it only works better with."""
 
+from contextlib import closing
 from functools import cache
 
 from django.contrib.staticfiles.storage import staticfiles_storage
@@ -27,5 +28,6 @@ def has_static_files() -> bool:
 
 
 def ping_redis() -> None:
-    with app.connection_for_write() as broker:
+    # Kombu leaves its poller's descriptor to the garbage collector, which may not come for hours.
+    with app.connection_for_write() as broker, closing(broker.transport.cycle.poller):
         broker.ensure_connection(max_retries=0)

@@ -20,7 +20,7 @@ def check_home(home: Home) -> Findings:
     nearest = _nearest(home.path)
     if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
         advice = "Run this as the forum's account, or name another folder in UNSTUCK_HOME."
-        yield error(f"{nearest} is not a folder that {_name_of(os.geteuid())} can write to.", advice)
+        yield error(f"{nearest} is not a folder that this account can write to.", advice)
     elif not any(path.exists() for path in (home.run, home.postgres)):
         advice = "Run `unstuck up` or `unstuck prepare`. If the forum is elsewhere, set UNSTUCK_HOME."
         yield error(f"No forum has been started in {home.path}.", advice)
@@ -55,6 +55,9 @@ def check_programs(home: Home) -> Findings:
 
 
 def check_backup(home: Home) -> Findings:
+    if not home.run.exists():
+        yield skipped("There is no forum to back up.")
+        return
     advice = "Run `unstuck backup` every night, and copy the file off this machine."
     made = home.last_backup()
     if made is None:
@@ -83,14 +86,14 @@ def _ownership(home: Home) -> Findings:
     owner = _nearest(home.run).stat().st_uid
     if owner != os.geteuid():
         advice = "Run the doctor as that account, to see what the forum sees."
-        yield warning(f"The forum runs as {_name_of(owner)}.", advice)
+        yield warning(f"The forum runs as the account “{_name_of(owner)}”.", advice)
         return
     written = [home.logs, home.run, home.static, home.uploads, home.backups, home.postgres]
     needs = dict.fromkeys([*written, *home.logs.glob("*.log")], os.R_OK | os.W_OK)
     for path, access in (needs | {home.secret_key_file: os.R_OK}).items():
         if path.exists() and not os.access(path, access):
             advice = f"As root: chown -R {_name_of(owner)} {path} && chmod -R u+rwX {path}"
-            yield error(f"{_name_of(owner)} cannot use {path}.", advice)
+            yield error(f"The forum's account cannot use {path}.", advice)
 
 
 def _modes(home: Home) -> Findings:
