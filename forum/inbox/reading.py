@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
-from django.db.models import Exists, F, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from forum.access import visible_posts, visible_questions
@@ -13,6 +13,11 @@ from forum.models import Notification, Post, Preference, Question, User
 Kind = Notification.Kind
 UNREAD = Q(in_inbox=True, read_at=None)
 LOCKED_AT_ONCE = 100  # asking a question waits for its author's lock
+MOST_COUNTED = 1_000  # of a member's unread notifications, since each is judged again for every count
+
+
+class CountOf(Subquery):
+    template = "(SELECT COUNT(*) FROM (%(subquery)s) AS counted)"
 
 
 def standing() -> QuerySet[Notification]:
@@ -65,7 +70,6 @@ def _recount(user_ids: Collection[int], *, skip_locked: bool) -> set[int]:
     """Locks the members first, so that the count sees whatever the last holder of the lock saw."""
     users = User.objects.filter(pk__in=user_ids).select_for_update(no_key=True, skip_locked=skip_locked)
     locked = set(users.values_list("pk", flat=True))
-    count = Func(F("pk"), function="COUNT", output_field=IntegerField())
-    unread = standing().filter(UNREAD, user=OuterRef("pk")).values(count=count)
-    User.objects.filter(pk__in=locked).update(unread=Subquery(unread))
+    unread = standing().filter(UNREAD, user=OuterRef("pk")).order_by("-pk").values("pk")[:MOST_COUNTED]
+    User.objects.filter(pk__in=locked).update(unread=CountOf(unread, output_field=IntegerField()))
     return locked

@@ -203,3 +203,14 @@ def test_removing_the_samples_takes_their_notifications_off_the_bell(heard, help
     remove_samples()
 
     assert heard(outsider) == []
+
+
+def test_the_count_of_unread_notifications_has_a_ceiling(monkeypatch, question, helper, asker, notify):
+    monkeypatch.setattr("forum.inbox.reading.MOST_COUNTED", 2)
+    for number in range(3):
+        post_answer(author=helper, question=question, body=f"Try {number}.")
+
+    notify()
+    asker.refresh_from_db()
+
+    assert (asker.notifications.count(), asker.unread) == (3, 2)

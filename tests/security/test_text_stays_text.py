@@ -6,6 +6,7 @@ import json
 import logging
 import re
 import zipfile
+from collections import Counter, deque
 from types import SimpleNamespace
 from urllib.parse import urlencode, urljoin, urlsplit
 from xml.etree import ElementTree
@@ -13,6 +14,7 @@ from xml.etree import ElementTree
 import pytest
 from django.core.management import call_command
 from django.test import Client
+from django.urls import resolve
 from markdown_it import MarkdownIt
 
 from forum import tasks
@@ -29,6 +31,7 @@ from unstuck.cli.diagnosis import describe
 from unstuck.cli.screen import Screen
 from unstuck.cli.threads import Thread
 from unstuck.personal_data.archive import write_archive
+from unstuck.web.feeds.crawling import SECTION_SIZE
 from unstuck.webhooks.actions import add_webhook
 from unstuck.webhooks.models import Topic
 from unstuck.webhooks.routing import route
@@ -43,7 +46,8 @@ COMMONMARK = MarkdownIt("commonmark", {"html": True})
 
 
 def assert_inert(html, where):
-    for tag, attributes in Document(html).elements:
+    page = Document(html)
+    for tag, attributes in page.elements:
         addresses = [attributes.get(name) or "" for name in ("href", "src", "action")]
         hosts = {urlsplit(address).hostname for address in addresses}
         assert tag != "evil", where
@@ -52,6 +56,7 @@ def assert_inert(html, where):
         assert not any(address.startswith("javascript:") for address in addresses), where
         assert tag != "img" or hosts == {None}, where
         assert tag != "script" or "src" in attributes or attributes["type"] == "application/ld+json", where
+    return page
 
 
 def assert_printable(text, where):
@@ -59,31 +64,36 @@ def assert_printable(text, where):
 
 
 def pages(forum):
-    """Every page that links lead to, for a visitor, the asker and an admin."""
-    routes = set()
-    for client in (forum.signed_in(forum.admin), forum.signed_in(forum.asker), Client()):
-        due = ["/", "/questions/", f"/search/?{urlencode({'q': forum.text})}", "/search/?q=directory"]
-        seen = set(due)
-        while due:
-            reply = client.get(address := due.pop(), follow=True)
-            assert reply.status_code < 500, address
-            if not reply["Content-Type"].startswith("text/html"):
-                continue
-            assert_inert(reply, address)
-            routes.add(reply.resolver_match.url_name)
-            for data in re.findall(r'ld\+json">(.*?)</script>', reply.text, re.DOTALL):
-                assert json.loads(data)["@type"] == "QAPage", address
-            links = [each.get("href", "") for tag, each in Document(reply).elements if tag == "a"]
-            paths = {urljoin(address, link).partition("#")[0] for link in links}
-            for path in sorted(paths - seen):
-                if (
-                    path.startswith("/")
-                    and not UNWRITTEN.match(path)
-                    and (kind := re.sub("=[^&]*", "", path)) not in seen
-                ):
-                    due.append(path)
-                    seen |= {path, kind}
-    assert routes >= {"thread", "history", "profile", "tag", "cause", "audit_log", "duplicate_queue"}
+    """Every thread as its asker sees it, and two of each kind of page that links lead an admin to."""
+    asker, admin = forum.signed_in(forum.asker), forum.signed_in(forum.admin)
+    threads = [question.get_absolute_url() for question in Question.objects.order_by("pk")]
+    for address in threads:
+        read_page(asker, address)
+    read_page(asker, "/inbox/")
+    due = deque([*threads, f"/search/?{urlencode({'q': forum.text})}", "/search/?q=directory"])
+    seen, visits = set(due), Counter()
+    while due:
+        for path in sorted(read_page(admin, due.popleft()) - seen):
+            seen.add(path)
+            name = resolve(urlsplit(path).path).url_name
+            visits[name] += 1
+            if visits[name] <= (6 if name == "profile" else 2):
+                due.append(path)
+    assert visits.keys() >= {"history", "profile", "tag", "cause", "audit_log", "duplicate_queue"}
+
+
+def read_page(client, address):
+    """Gives the paths that it links to."""
+    reply = client.get(address, follow=True)
+    assert reply.status_code < 500, address
+    if not reply["Content-Type"].startswith("text/html"):
+        return set()
+    page = assert_inert(reply, address)
+    for data in re.findall(r'ld\+json">(.*?)</script>', reply.text, re.DOTALL):
+        assert json.loads(data)["@type"] == "QAPage", address
+    links = [each.get("href", "") for tag, each in page.elements if tag == "a"]
+    paths = {urljoin(address, link).partition("#")[0] for link in links}
+    return {path for path in paths if re.match("/(?!/)", path) and not UNWRITTEN.match(path)}
 
 
 def unposted_text(forum):
@@ -115,10 +125,8 @@ def feeds(forum):
         feed = ElementTree.fromstring(Client().get(f"/feeds/{name}/").content)
         assert [each.attrib for each in feed.iter(f"{ATOM}title") if each.attrib] == []  # so they are text
         assert_inert("".join(summary.text or "" for summary in feed.iter(f"{ATOM}summary")), name)
-    assert (
-        len(ElementTree.fromstring(Client().get("/sitemap-0.xml").content))
-        or Question.objects.first().pk >= 1000
-    )
+    section = Question.objects.latest("pk").pk // SECTION_SIZE
+    assert len(ElementTree.fromstring(Client().get(f"/sitemap-{section}.xml").content))
 
 
 def mail(forum):

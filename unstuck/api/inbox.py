@@ -54,7 +54,7 @@ class ReadInput(serializers.Serializer[Any]):
 
 
 class UnreadOutput(serializers.Serializer[Any]):
-    unread = serializers.IntegerField()
+    unread = serializers.IntegerField(help_text="The count stops at 1,000.")
 
 
 class PreferenceInput(serializers.Serializer[Any]):

@@ -1,5 +1,6 @@
 """The whole schema. The settings name `once_each` and `complete` as drf-spectacular's hooks."""
 
+import threading
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -19,10 +20,17 @@ A list takes `limit` and gives `results`, with the address of the following page
 has one shape. Replies may gain fields, so ignore those that you do not know.
 """
 
+_generating = threading.Lock()  # drf-spectacular loads its extensions in a way that two threads break
 
-@cache
+
 def read_schema() -> dict[str, Any]:
     """Shared, so not to be changed."""
+    with _generating:
+        return _generate()
+
+
+@cache
+def _generate() -> dict[str, Any]:
     return dict(SchemaGenerator().get_schema(public=True))  # type: ignore[no-untyped-call]
 
 

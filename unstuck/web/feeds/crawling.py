@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from forum.access import listed_questions
+from forum.keeping import kept
 from forum.models import Post, Question
 from unstuck.web.feeds.excerpts import absolute
 
@@ -47,10 +48,8 @@ def robots(request: HttpRequest) -> HttpResponse:
 @require_safe
 def sitemap_index(request: HttpRequest) -> HttpResponse:
     numbers = listed_questions().annotate(number=F("pk") / SECTION_SIZE).values_list("number", flat=True)
-    sections = [
-        {"location": absolute(reverse("sitemap_section", args=[number]))}
-        for number in numbers.distinct().order_by("number")
-    ]
+    in_use = kept("sitemap sections", lambda: list(numbers.distinct().order_by("number")))
+    sections = [{"location": absolute(reverse("sitemap_section", args=[number]))} for number in in_use]
     return render(request, "sitemap_index.xml", {"sitemaps": sections}, content_type="application/xml")
 
 
