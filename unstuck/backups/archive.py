@@ -84,7 +84,7 @@ class Archive:
             raise SetupError(f"{self.path} holds {odd[0]!r}, which has no place in a backup.")
         if sorted(self.members.namelist()) != sorted({MANIFEST, DATABASE, SECRET_KEY, *expected}):
             raise SetupError(f"{self.path} is damaged: its files are not those that its manifest lists.")
-        for name in {DATABASE, SECRET_KEY, *expected}:
+        for name in sorted({DATABASE, SECRET_KEY, *expected}):
             if self._digest(name) != expected.get(name, ""):
                 raise SetupError(f"{self.path} is damaged: {name} does not match its checksum.")
 

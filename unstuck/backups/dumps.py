@@ -81,4 +81,4 @@ def _client(program: Path, *options: str, **streams: Any) -> Iterator[subprocess
             errors.seek(0)
             lines = [line for line in errors if not line.startswith("WARNING")]
             reason = " ".join("".join(lines).split())[:400] or f"it ended with status {process.returncode}"
-            raise SetupError(f"{program.name} failed: {reason}")
+            raise SetupError(f"{program.name} failed: {reason.rstrip('.')}.")
