@@ -1,6 +1,7 @@
 """A forum with members, a mail server and a receiver of webhooks, and the means to harm it."""
 
 import json
+import os
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tests.sandbox import new_folder
 from tests.smtp import MailServer
 from tests.webhooks.receivers import Receiver
 
+SITE = str(Path(__file__).parent / "site")
 MAKE_MEMBERS = f"""
 import json
 from forum.actions.tokens import issue_token
@@ -34,7 +36,7 @@ class Site(ExitStack):
         self.environment = {
             "UNSTUCK_EMAIL_URL": f"smtp://127.0.0.1:{self.mail.port}",
             "UNSTUCK_WEBHOOK_ALLOW": "127.0.0.1",
-            "PYTHONPATH": str(Path(__file__).parent / "site"),
+            "PYTHONPATH": os.pathsep.join(filter(None, [SITE, os.environ.get("PYTHONPATH")])),
             "POISONS": str(self.poisons),
         }
         return self

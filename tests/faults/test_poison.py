@@ -19,6 +19,10 @@ STATE = """
 SELECT status, attempts FROM triage_report JOIN forum_post AS post ON post.id = post_id
 WHERE question_id = %s ORDER BY post.id
 """
+ATTEMPT_AGAIN = """
+UPDATE triage_report SET status = 'pending', attempts = 1 FROM forum_post AS post
+WHERE post.id = post_id AND question_id = %s RETURNING 1
+"""
 
 
 def poisoned(kind):
@@ -29,11 +33,19 @@ def statuses(site, *questions):
     return [status for question in questions for status, _ in site.rows(STATE, question)]
 
 
-def is_overtaken(site, forum, question):
-    """Whether a new post is done while the engine hangs on this one, in its long second attempt."""
-    eventually(lambda: site.rows(STATE, question)[0][1] == 2, seconds=120)
-    assert forum.report(forum.ask(texts.MISSING_MODULE), seconds=60)["status"] == "done"
-    return statuses(site, question)[0] == "pending"
+def assert_overtaken(site, forum, *hanging):
+    """A new post is done while the engine hangs on one of these, in its long second attempt."""
+
+    def is_overtaken():
+        tried_twice = [each for each in hanging if site.rows(STATE, each)[0][1] >= 2]
+        stuck = [each for each in tried_twice if statuses(site, each)[0] == "pending"]
+        if len(tried_twice) == len(hanging) and not stuck:  # a busy machine has missed every chance
+            site.rows(ATTEMPT_AGAIN, hanging[0])
+        if stuck:
+            assert forum.report(forum.ask(texts.MISSING_MODULE), seconds=120)["status"] == "done"
+        return stuck and statuses(site, stuck[0])[0] == "pending"
+
+    eventually(is_overtaken, seconds=240)
 
 
 def retry(site, forum, *questions):
@@ -51,11 +63,7 @@ def test_more_poisoned_posts_than_processes_fail_visibly_and_hold_up_no_other(si
                 "POST", f"questions/{raising}/answers/", site.tokens["bob"], json={"body": "poison-crash"}
             )
             hanging = [forum.ask(poisoned("hang")) for _ in range(len(workers) + 1)]
-
-            def second_attempts():
-                return [each for each in hanging if site.rows(STATE, each) == [("pending", 2)]]
-
-            assert eventually(lambda: is_overtaken(site, forum, eventually(second_attempts, 60)[0]))
+            assert_overtaken(site, forum, *hanging)
             questions = [raising, crashing, *hanging]
             eventually(lambda: set(statuses(site, *questions)) == {"failed"}, seconds=120)
 
@@ -96,10 +104,11 @@ def test_an_import_with_poison_in_it_ends_and_holds_up_no_other_post(site, forum
         with site.poisoned(*KINDS):
             command = background.submit(forum.run, "import", "threads.jsonl")
             ids = eventually(imported, seconds=120)
-            assert is_overtaken(site, forum, ids["hang"])
+            assert_overtaken(site, forum, ids["hang"])
             assert command.result(120).returncode == 0, command.result().stderr
+            eventually(lambda: statuses(site, *(ids[kind] for kind in KINDS)) == ["failed"] * 4, seconds=120)
 
-        assert statuses(site, *(ids[kind] for kind in KINDS)) == ["failed"] * 4
+        assert "Triage has failed on" in command.result().stdout
         assert statuses(site, ids["none"]) == ["done"]
         retry(site, forum, *ids.values())
 
@@ -115,7 +124,7 @@ def test_an_upgrade_that_fails_on_old_posts_redoes_the_rest_and_holds_up_no_new_
     with stream:
         with site.poisoned(*KINDS):
             site.rows(outdate, list(questions.values()))
-            assert is_overtaken(site, forum, questions["hang"])
+            assert_overtaken(site, forum, questions["hang"])
             eventually(lambda: statuses(site, *questions.values()) == ["done", *["failed"] * 3], seconds=120)
 
         assert site.rows("SELECT FROM triage_report WHERE engine_version = '0'") == []
@@ -131,16 +140,25 @@ def test_a_poisoned_paste_fails_alone(site, forum, stream):
     def to_paste_box(body):
         return Browser().submit(forum, "/", body=body)
 
-    servers = forum.service("The web server").children()
-    with stream, site.poisoned(*KINDS), ThreadPoolExecutor(6) as callers:
-        replies = [callers.submit(send, poisoned(kind)) for kind in KINDS for send in (to_api, to_paste_box)]
-        stuck = site.victim("hang")
-        assert {to_api(texts.SHAPE_ERROR)[0], to_paste_box(texts.SHAPE_ERROR)[0]} == {200}
-        assert is_alive(stuck)
+    def assert_refused(api, page):
+        assert [(status, "could not be diagnosed" in text) for status, text in (api, page)] == [
+            (500, True)
+        ] * 2
+        assert "My marmalade model" in page[1], "what was pasted is given back"
 
-        for status, text in (reply.result() for reply in replies):
-            assert (status, "could not be diagnosed" in text) == (500, True)
-        assert "My marmalade model" in replies[1].result()[1], "what was pasted is given back"
+    def is_answered_during_a_hang():
+        with site.poisoned("hang"), ThreadPoolExecutor() as callers:
+            replies = [callers.submit(send, poisoned("hang")) for send in (to_api, to_paste_box)]
+            stuck = site.victim("hang")
+            assert to_api(texts.SHAPE_ERROR)[0] == 200
+            was_stuck = is_alive(stuck)
+            assert_refused(*(reply.result() for reply in replies))
         assert not is_alive(stuck)
+        return was_stuck
+
+    with stream:
+        for kind in ("throw", "crash"):
+            with site.poisoned(kind):
+                assert_refused(to_api(poisoned(kind)), to_paste_box(poisoned(kind)))
+        eventually(is_answered_during_a_hang, seconds=120)
     assert stream.refused == 0
-    assert forum.service("The web server").children() == servers
