@@ -1,7 +1,8 @@
 """Finds the events that the audit log shows."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from forum.members import prolific_members
 from forum.merges import questions_of
 from forum.models import Event, Question, User
 from forum.models.events import ROUTINE
@@ -20,8 +21,13 @@ def find_events(
         events = events.filter(actor=actor)
     if thread:
         events = events.filter(question__in=list(questions_of(thread.pk).values_list("pk", flat=True)))
-    if member:
-        # As a union, each half has its index.
-        to_them = Event.objects.filter(details__has_key="user", details__user=member.pk).values("pk")
-        events = events.filter(pk__in=to_them.union(Event.objects.filter(post__author=member).values("pk")))
-    return events
+    return _about(member, events) if member else events
+
+
+def _about(member: User, events: QuerySet[Event]) -> QuerySet[Event]:
+    to_them, to_theirs = Q(details__has_key="user", details__user=member.pk), Q(post__author=member)
+    if prolific_members().filter(pk=member.pk).exists():
+        return events.filter(to_them | to_theirs)  # going back from the newest soon fills a page
+    # As a union, each half has its index.
+    ids = Event.objects.values("pk")
+    return events.filter(pk__in=ids.filter(to_them).union(ids.filter(to_theirs)))

@@ -1,12 +1,14 @@
-"""Finds members, for moderators."""
+"""Finds members."""
 
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from forum.models import User, Visitor
+from forum.models import Post, User, Visitor
 from forum.permissions import is_admin
+
+PROLIFIC = 1000  # posts, which are too many to go through for a page
 
 
 class Group(StrEnum):
@@ -26,3 +28,8 @@ def find_members(user: Visitor, *, words: str = "", group: str = Group.EVERYONE)
     if group == Group.SUSPENDED:
         return members.filter(suspended_until__gt=timezone.now())
     return members if words else members.exclude(kind=User.Kind.IMPORTED)
+
+
+def prolific_members() -> QuerySet[User]:
+    one_more = Post.objects.filter(author=OuterRef("pk")).values("author")[PROLIFIC : PROLIFIC + 1]
+    return User.objects.alias(one_more=Subquery(one_more)).filter(one_more__isnull=False)

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Collection
+from functools import partial
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import BigIntegerField, Count, Exists, OuterRef
 from django.db.models.functions import Coalesce
 
 from forum.access import visible_posts
+from forum.keeping import kept
+from forum.members import prolific_members
 from forum.models import Post, Question, User, Vote
 
 VOTE_POINTS = {
@@ -24,6 +27,15 @@ def reputation_of(member: User) -> int:
 
 
 def reputations(members: Collection[User]) -> dict[int, int]:
+    """A prolific member's is kept ready on a large forum."""
+    prolific = set(prolific_members().filter(pk__in=[member.pk for member in members]))
+    points = count_reputations([member for member in members if member not in prolific])
+    for member in prolific:
+        points |= kept(f"reputation of {member.pk}", partial(count_reputations, [member]))
+    return points
+
+
+def count_reputations(members: Collection[User]) -> dict[int, int]:
     """Only posts that everyone can see count, and solving one's own or one's bot's question earns nothing."""
     posts = visible_posts(AnonymousUser()).filter(author__in=members)
     points: Counter[int] = Counter()

@@ -7,6 +7,7 @@ from django.core.management import call_command
 import pastes
 from forum.actions.editing import edit_post, hide_post, restore_post
 from forum.actions.merging import merge_questions
+from forum.actions.posting import post_comment
 from forum.actions.purging import purge_history, purge_secret
 from forum.actions.spam import remove_spam
 from forum.models import Post, Revision
@@ -298,3 +299,13 @@ def test_taught_causes_cost_a_question_one_query(question, teach, django_assert_
     post = question.opening
     with django_assert_num_queries(3):
         diagnose_question(post)
+
+
+def test_a_phrase_is_found_inside_longer_words_and_in_the_askers_comment(ask, asker, teach):
+    inside, commented = ask("It says release has run outside."), ask("It stops.")
+    post_comment(author=asker, parent=commented.opening, body="The lease has run out, it says.")
+    ask("It has run.")
+
+    cause = teach("My lease has run out.", replace(LESSON, phrase="lease has run out", needs_error=False))
+
+    assert set(questions_matching(cause)) == {inside.pk, commented.pk, cause.example.question_id}

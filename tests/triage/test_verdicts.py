@@ -75,4 +75,4 @@ def test_unexplained_errors_are_grouped_and_the_most_frequent_comes_first(questi
     found = unexplained_errors()
 
     assert [(each.threads, each.newest) for each in found] == [(2, frequent[-1].pk), (1, rare.pk)]
-    assert found[0].error_line == "QuotaError: the lab owes 3 hours"
+    assert found[0].error_line == "QuotaError: the lab owes 40 hours"

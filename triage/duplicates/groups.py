@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from itertools import chain
 
 from django.contrib.postgres.aggregates import ArrayAgg
 from django.db.models import Count, Q, QuerySet
 
 from forum.access import listed_questions
+from forum.arrays import among
 from forum.keeping import kept
 from forum.models import Post
 from triage.duplicates.actions import MOST_AT_ONCE
@@ -47,7 +49,8 @@ class Members:
 
 def ranked_groups() -> list[Key]:
     """Largest first."""
-    counted = _entries().values("fingerprint", "cause").annotate(size=Count("*")).filter(size__gt=1)
+    listed = _entries().filter(question__in=listed_questions())
+    counted = listed.values("fingerprint", "cause").annotate(size=Count("*")).filter(size__gt=1)
     ranked = counted.order_by("-size", "fingerprint", "cause").values_list("fingerprint", "cause")
     return kept("ranked groups", lambda: list(ranked[:MOST_GROUPS]))
 
@@ -85,16 +88,19 @@ def read_members(
 
 
 def _members_of(keys: list[Key]) -> dict[Key, list[int]]:
+    """Two plain reads of an index, where a join would look up each thread by itself, or read them all."""
     wanted = Q(pk__in=[])
     for fingerprint, cause in keys:
         wanted |= Q(fingerprint=fingerprint, cause=cause)
     rows = _entries().filter(wanted).values_list("fingerprint", "cause").annotate(ids=ArrayAgg("question"))
     found = {(fingerprint, cause): ids for fingerprint, cause, ids in rows}
-    return {key: found.get(key, []) for key in keys}
+    questions = listed_questions().filter(among("pk", chain(*found.values())))
+    listed = set(questions.aggregate(ids=ArrayAgg("pk", default=[]))["ids"])
+    return {key: [pk for pk in found.get(key, []) if pk in listed] for key in keys}
 
 
 def _entries() -> QuerySet[IndexEntry]:
-    return IndexEntry.objects.filter(question__in=listed_questions()).exclude(fingerprint="")
+    return IndexEntry.objects.exclude(fingerprint="")
 
 
 def _settled(members: dict[Key, list[int]]) -> set[Key]:

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from django.db.models import BigIntegerField
 from django.db.models.functions import Coalesce
 
+from forum.arrays import among
 from forum.models import Question
 from triage.models import Rejection
-from triage.similar.arrays import among
 
 
 def thread_at(path: str) -> Coalesce:

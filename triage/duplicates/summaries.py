@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
 
+from forum.arrays import among
 from forum.lists import answer_count
 from forum.models import Post, Question
 from forum.models.questions import SOLVED
 from triage.models import Report
-from triage.similar.arrays import among
 from triage.similar.versions import Difference, differences
 
 

@@ -4,17 +4,18 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from django.core.exceptions import ValidationError
 from django.db.models import BooleanField, F, Func, Q, Value
+from django.db.models.functions import Coalesce
 
+from forum.arrays import among
 from forum.models import Question
 from forum.models.questions import SOLVED
 from forum.synonyms import find_tag
 from forum.tags import current_links, tagged
 from pastes.environment import canonical_name
-from triage.similar.arrays import among
 from triage.similar.candidates import in_threads
 from triage.similar.versions import span_of
 
@@ -57,22 +58,35 @@ class Filters:
     def __bool__(self) -> bool:
         return self != Filters()
 
-    def condition(self) -> Q:
-        """On index entries."""
+    def conditions(self) -> "Conditions":
         if len(self.tags) + len(self.frameworks) + len(self.versions) > MOST_FILTERS:
             raise ValidationError(f"Use at most {MOST_FILTERS} filters.")
-        condition = Q()
-        for tag in self.tags:
-            condition &= _has_tag(tag.lower())
+        return Conditions(self._on_threads(), self._on_entries(), Q(*map(_if_rare, self.tags)))
+
+    def _on_threads(self) -> Q:
+        condition = Q(*(tagged(tag.lower()) for tag in self.tags))
         if self.solved is not None:
-            condition &= in_threads(SOLVED if self.solved else ~SOLVED)
+            condition &= SOLVED if self.solved else ~SOLVED
+        return condition
+
+    def _on_entries(self) -> Q:
+        condition = Q(*map(_satisfies, self.versions))
         if self.error_type:
             condition &= Q(error_type__iexact=self.error_type.rpartition(".")[2])
         if self.frameworks:
             condition &= Q(frameworks__contains=[canonical_name(name) for name in self.frameworks])
-        for constraint in self.versions:
-            condition &= _satisfies(constraint)
         return condition
+
+
+class Conditions(NamedTuple):
+    on_threads: Q
+    on_entries: Q  # which a question merged into the thread may meet for it
+    on_ids: Q  # of either. It rules out nothing more, but leads PostgreSQL straight to a rare tag's threads.
+
+    @property
+    def both(self) -> Q:
+        """On index entries."""
+        return self.on_ids & self.on_entries & (in_threads(self.on_threads) if self.on_threads else Q())
 
 
 def read_constraints(text: str) -> list[str]:
@@ -81,17 +95,14 @@ def read_constraints(text: str) -> list[str]:
     return [found[0] for found in CONSTRAINT.finditer(text)]
 
 
-def _has_tag(name: str) -> Q:
-    """A rare tag names its questions too, or they would be looked for among all."""
-    tag = find_tag(name)
-    if tag is None:
-        return Q(pk__in=[])
-    condition, links = in_threads(tagged(name)), current_links().filter(tag=tag)
+def _if_rare(tag_name: str) -> Q:
+    """The questions of every thread that may have the tag, unless there are many."""
+    links = current_links().filter(tag=find_tag(tag_name))
     if links.values("question")[RARE_TAG:].exists():
-        return condition
-    threads = {root or pk for pk, root in links.values_list("question", "question__merged_root")}
+        return Q()
+    threads = set(links.values_list(Coalesce("question__merged_root", "question"), flat=True))
     merged = Question.objects.filter(among("merged_root", threads)).values_list("pk", flat=True)
-    return condition & among("pk", [*threads, *merged])
+    return among("pk", [*threads, *merged])
 
 
 def _satisfies(constraint: str) -> Q:
@@ -102,5 +113,8 @@ def _satisfies(constraint: str) -> Q:
     name = canonical_name(parts["name"])
     path = f"$.{json.dumps(name)}[*] ? ({' && '.join(tests)})"
     typed = Func(Value(path), template="%(expressions)s::jsonpath")
-    passes = Func(F("releases"), typed, function="jsonb_path_exists", output_field=BooleanField())
+    # PostgreSQL can tell how many rows pass an operator, but not a function.
+    passes = Func(
+        F("releases"), typed, template="%(expressions)s", arg_joiner=" @? ", output_field=BooleanField()
+    )
     return Q(passes, releases__has_key=name)  # the key, for its index

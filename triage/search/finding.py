@@ -3,16 +3,17 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from django.db.models import Q
+from django.db.models import OuterRef, Subquery
 
-from forum.models import Post
+from forum.access import listed_questions
+from forum.models import Post, Question
 from forum.tags import tags_by_question
 from triage.diagnosing import diagnose_draft
-from triage.models import Resemblance
+from triage.models import IndexEntry, Resemblance
+from triage.search.filters import Conditions
 from triage.search.holders import FEW, find_holders, phrase_pattern, searched_posts
 from triage.search.lines import Highlighter, Line, Piece
 from triage.search.query import Query
-from triage.similar.candidates import listed_entries
 from triage.similar.matches import Hit, Match, one_a_thread, read_matches
 from triage.similar.profile import Profile, profile_of
 from triage.similar.ranking import Search
@@ -38,16 +39,16 @@ class Results:
 
 
 def find(query: Query, *, limit: int, offset: int = 0) -> Results:
-    within, is_partial = query.filters.condition(), False
+    conditions, is_partial = query.filters.conditions(), False
     if not query.text:
         search = Search(Profile())
-        exact, close = _newest(within) if query.filters else [], []
+        exact, close = _newest(conditions) if query.filters else [], []
     elif query.is_paste:
         diagnosis = diagnose_draft(title="", body=query.text)
-        search = Search(profile_of(diagnosis, title="", body=query.text), within=within)
+        search = Search(profile_of(diagnosis, title="", body=query.text), within=conditions.both)
         exact, close = [], [hit for hit in search.hits if hit.is_close]
     else:
-        search = Search(Profile(title=query.text, gist=query.text), within=within)
+        search = Search(Profile(title=query.text, gist=query.text), within=conditions.both)
         holders, is_partial = find_holders(query, search.picker)
         exact, close = search.in_order(holders), []
         if len(exact) < FEW and not query.phrases:
@@ -86,11 +87,26 @@ def _is_in_a_title(hit: Hit, title: list[Piece]) -> bool:
     return hit.question_id != hit.thread_id or any(piece.is_marked for piece in title)
 
 
-def _newest(within: Q) -> list[Hit]:
-    entries = listed_entries().filter(within).order_by("-question__created_at", "-question")
+def _newest(conditions: Conditions) -> list[Hit]:
+    """Merged questions are read apart, which leaves the rest a plain join that any index can serve."""
+    threads = listed_questions().filter(conditions.on_ids, conditions.on_threads)
+    questions = [threads]
+    if conditions.on_entries:
+        entries = IndexEntry.objects.filter(conditions.on_entries).values("pk")
+        merged = Question.objects.filter(deleted_at=None, merged_root__isnull=False, merged_root__in=threads)
+        # They are few, so each looks up its own entry.
+        merged = merged.alias(entry=Subquery(entries.filter(pk=OuterRef("pk")))).filter(entry__isnull=False)
+        questions = [threads.filter(pk__in=entries), merged]
+    rows = [
+        row
+        for each in questions
+        for row in each.order_by("-created_at", "-pk").values_list("created_at", "pk", "merged_root")[
+            :MOST_FOUND
+        ]
+    ]
     return [
         Hit(pk, root or pk, score=0, closeness=0, strength=Resemblance.Strength.WEAK, reasons=[])
-        for pk, root in entries.values_list("pk", "question__merged_root")[:MOST_FOUND]
+        for _, pk, root in sorted(rows, reverse=True)
     ]
 
 

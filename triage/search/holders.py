@@ -7,12 +7,12 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
+from forum.arrays import among
 from forum.models import Post, Question
 from triage.models import IndexEntry
 from triage.search.query import Query
-from triage.similar.arrays import among, has_all
 from triage.similar.candidates import Picker
-from triage.similar.reaching import newest_holders, through_indexes
+from triage.similar.reaching import has_all, newest_holders, through_indexes
 from triage.similar.terms import names_in, number_of
 
 BATCH = 1000  # of the threads that hold the words, the newest this many are taken

@@ -13,7 +13,6 @@ from django.db.models import (
     Func,
     OuterRef,
     Q,
-    QuerySet,
     Value,
     When,
 )
@@ -22,12 +21,12 @@ from numpy.typing import NDArray
 from pgvector import HalfVector, SparseVector
 from pgvector.django import MaxInnerProduct
 
+from forum.arrays import among
 from forum.models import Question
 from forum.models.questions import SOLVED
 from triage.models import IndexEntry
-from triage.similar.arrays import among, has_any
 from triage.similar.index import Embedding
-from triage.similar.reaching import newest_holders, through_indexes
+from triage.similar.reaching import has_any, newest_holders, through_indexes
 from triage.similar.terms import DIMENSIONS
 from triage.similar.weights import Floats, QueryWeights
 
@@ -56,11 +55,6 @@ class Candidate:
     answer_error_keys: list[str]
     cause: str
     frameworks: list[str]
-
-
-def listed_entries() -> QuerySet[IndexEntry]:
-    """A merged question is found too, for the thread that shows it."""
-    return IndexEntry.objects.filter(question__deleted_at=None, question__merged_root__deleted_at=None)
 
 
 def in_threads(condition: Q) -> Q:
@@ -138,7 +132,9 @@ class Picker:
         return best[:limit] + [pk for pk in best[limit:] if solved[pk]][:SOLVED_TOO]
 
     def _read(self, question_ids: Sequence[int]) -> list[Candidate]:
-        entries = listed_entries().filter(among("pk", question_ids), self.within).order_by("-pk")
+        """A merged question is found too, for the thread that shows it."""
+        listed = IndexEntry.objects.filter(question__deleted_at=None, question__merged_root__deleted_at=None)
+        entries = listed.filter(among("pk", question_ids), self.within).order_by("-pk")
         rows = entries.values_list(
             "pk",
             Coalesce("question__merged_root", "question"),

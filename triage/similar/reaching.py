@@ -1,13 +1,13 @@
 """Reaches threads through the terms that they hold, at a cost that does not grow with the forum."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import connection, transaction
-from django.db.models import Max, Min, Q
+from django.db.models import Max, Min, Q, Value
 
+from forum.arrays import array_of
 from triage.models import IndexEntry, TermCount
-from triage.similar.arrays import has_all
 
 MARGIN = 1.25  # on the stretch of ids that should hold a batch, so that one query mostly does
 PLANNER = {
@@ -22,6 +22,15 @@ PLANNER = {
     "max_parallel_workers_per_gather": "0",
     "hnsw.ef_search": "100",
 }
+
+
+def has_any(terms: Iterable[int]) -> Q:
+    """On index entries, as is `has_all`."""
+    return Q(terms__overlap=Value(array_of(terms)))
+
+
+def has_all(terms: Iterable[int]) -> Q:
+    return Q(terms__contains=Value(array_of(terms)))
 
 
 @contextmanager

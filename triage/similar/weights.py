@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from forum.arrays import among
 from triage.models import TermCount
-from triage.similar.arrays import among
 from triage.similar.gist import TITLE_LENGTH
 from triage.similar.profile import Profile, error_mark, wording_marks_of
 from triage.similar.terms import TOKEN, forms_of, number_of, terms_in

@@ -8,13 +8,14 @@ from django.http import Http404
 from django.urls import reverse
 
 import pastes
+from forum.arrays import among
 from forum.models import Post, Question, Visitor
 from forum.permissions import is_moderator
 from triage.causes import Cause, Confidence
 from triage.models import IndexEntry, TaughtCause
 from triage.models.teaching import ID_PREFIX
-from triage.similar.arrays import among, has_all
 from triage.similar.profile import MOST_ERRORS
+from triage.similar.reaching import has_all
 from triage.similar.terms import names_in, number_of
 from triage.teaching import phrases
 from triage.teaching.examples import current_fingerprint, fingerprint_of, reader_version
