@@ -25,7 +25,7 @@ def test_a_forum_without_a_worker_is_ready_and_says_what_it_lacks(client):
 
 
 def test_a_release_whose_migration_is_not_applied_cannot_serve(client, monkeypatch):
-    newer = readiness.known_migrations() | {("forum", "9999_next")}
+    newer = readiness.known_migrations() | {"forum.9999_next"}
     monkeypatch.setattr(readiness, "known_migrations", lambda: newer)
 
     assert client.get("/healthz").status_code == 503
@@ -34,7 +34,7 @@ def test_a_release_whose_migration_is_not_applied_cannot_serve(client, monkeypat
 
 
 def test_an_older_release_stays_in_service_during_an_upgrade(client, monkeypatch):
-    older = readiness.known_migrations() - {("monitoring", "0001_initial")}
+    older = readiness.known_migrations() - {"monitoring.0001_initial"}
     monkeypatch.setattr(readiness, "known_migrations", lambda: older)
 
     assert client.get("/readyz").status_code == 200

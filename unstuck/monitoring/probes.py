@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from unstuck.backups.state import applied_migrations
 from unstuck.middleware import Handler
 from unstuck.monitoring import heartbeats, metrics, readiness
 from unstuck.monitoring.heartbeats import Part
@@ -86,7 +87,7 @@ def _check_site() -> dict[str, bool | None]:
 
     def ask() -> dict[str, bool | None]:
         # Migrations of a newer release do not count against it, or an upgrade would take every server out.
-        if not known <= readiness.applied_migrations():
+        if not known.issubset(applied_migrations()):
             return {"database": True, "migrations": False}
         seen = heartbeats.sightings()
         return {"database": True, "migrations": True, **{part: seen[part].is_recent for part in WANTED}}

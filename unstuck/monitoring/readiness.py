@@ -4,22 +4,14 @@ from contextlib import closing
 from functools import cache
 
 from django.contrib.staticfiles.storage import staticfiles_storage
-from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 
 from unstuck.celery import app
 
-Migration = tuple[str, str]  # its app and its name
-
 
 @cache
-def known_migrations() -> frozenset[Migration]:
-    return frozenset(MigrationLoader(None).graph.nodes)
-
-
-def applied_migrations() -> set[Migration]:
-    return set(MigrationRecorder(connection).applied_migrations())
+def known_migrations() -> frozenset[str]:
+    return frozenset(f"{app}.{name}" for app, name in MigrationLoader(None).graph.nodes)
 
 
 def has_static_files() -> bool:
