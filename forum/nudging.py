@@ -67,5 +67,6 @@ def _mark(task: "Task[Any, Any]", arguments: Sequence[int]) -> str:
 
 @contextmanager
 def _redis() -> Iterator[Redis]:
-    with current_app.pool.acquire(block=True) as broker:
+    pool: Any = current_app.pool  # of connections, whatever its stubs say
+    with pool.acquire(block=True) as broker:
         yield broker.default_channel.client

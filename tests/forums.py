@@ -114,9 +114,9 @@ class Forum:
     def call(self, method, path, token=None, *, headers=None, **options):
         """The API's whole reply, whatever its status."""
         bearer = {"Authorization": f"Bearer {token}"} if token else {}
-        headers = {"Connection": "close", **bearer, **(headers or {})}
         url = f"{self.url}/api/v1/{path}"
-        return urllib3.request(method, url, headers=headers, retries=False, timeout=60, **options)
+        with urllib3.PoolManager(retries=False, timeout=60) as pool:
+            return pool.request(method, url, headers=bearer | (headers or {}), **options)
 
     def ask(self, body, title="It fails"):
         return self.api("questions/", {"title": title, "body": body})["id"]

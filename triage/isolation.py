@@ -57,7 +57,7 @@ class _Child:
         ours, theirs = socket.socketpair()
         with ours, theirs:
             command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-            self._process = subprocess.Popen(command, stdin=theirs)
+            self._process = subprocess.Popen(command, stdin=theirs.fileno())
             self._line: Connection[Any, Any] = Connection(ours.detach())
         self._is_ready = False
 

@@ -42,7 +42,8 @@ class Consumer(consumer.Consumer):
 
     def _has_tasks_waiting(self) -> bool:
         with suppress(OperationalError, RedisError), self.app.connection_for_read() as fresh:
-            return bool(fresh.default_channel.client.llen(self.app.conf.task_default_queue))
+            channel: Any = fresh.default_channel
+            return bool(channel.client.llen(self.app.conf.task_default_queue))
         return False
 
 
