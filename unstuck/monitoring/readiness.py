@@ -21,5 +21,5 @@ def has_static_files() -> bool:
 
 def ping_redis() -> None:
     # Kombu leaves its poller's descriptor to the garbage collector, which may not come for hours.
-    with app.connection_for_write() as broker, closing(broker.transport.cycle.poller):
+    with app.connection_for_write() as broker, closing(broker.transport.cycle.poller):  # type: ignore[attr-defined]
         broker.ensure_connection(max_retries=0)
