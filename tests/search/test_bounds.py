@@ -28,7 +28,9 @@ COMMON, EVERY_SEVENTH, OLD = 1, 2, 3
 def search(api):
     def titles(q):
         found = api().post("/api/v1/search/", {"q": q}).json()
-        return {result["thread"]["title"] for result in found["results"] if result["exact"]}, found["partial"]
+        return {result["thread"]["title"] for result in found["results"] if result["exact"]}, found[
+            "truncated"
+        ]
 
     return titles
 
@@ -147,6 +149,6 @@ def test_an_analysis_that_changes_nothing_leaves_the_entry_alone(question, asker
     with CaptureQueriesContext(connection) as queries:
         work()
 
-    assert any(query["sql"].startswith('UPDATE "triage_report"') for query in queries)
-    assert not any(query["sql"].startswith('UPDATE "triage_indexentry"') for query in queries)
+    assert any(str(query["sql"]).startswith('UPDATE "triage_report"') for query in queries)
+    assert not any(str(query["sql"]).startswith('UPDATE "triage_indexentry"') for query in queries)
     assert IndexEntry.objects.values("written_at", "vector").get() == written

@@ -64,7 +64,7 @@ def test_no_page_has_anything_left_to_count(alike, moderator, signed_in, django_
         assert {browser.get(page).status_code for page in PAGES} == {200}
 
     assert not [
-        query for query in queries if query["sql"].startswith(('INSERT INTO "cache"', 'UPDATE "cache"'))
+        query for query in queries if str(query["sql"]).startswith(('INSERT INTO "cache"', 'UPDATE "cache"'))
     ]
     with django_assert_max_num_queries(12):
         browser.get("/tags/", {"q": "vis"})

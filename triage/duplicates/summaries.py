@@ -77,5 +77,5 @@ def _by_merit(thread_ids: Collection[int]) -> QuerySet[Question]:
     """The order of `Summary.merits`."""
     holds = [Q(accepted_answer__isnull=False), SOLVED, Q(closed_at=None, locked_at=None)]
     those_first = [Case(When(condition, then=0), default=1) for condition in holds]
-    questions = Question.objects.filter(among("pk", thread_ids))
-    return questions.order_by(*those_first, answer_count().desc(), "created_at", "pk")
+    questions = Question.objects.filter(among("pk", thread_ids)).alias(answered=answer_count())
+    return questions.order_by(*those_first, "-answered", "created_at", "pk")

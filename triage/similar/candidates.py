@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from django.db.models import (
@@ -104,7 +105,7 @@ class Picker:
     def _reached(self, places: NDArray[np.intp], reach: int) -> Q:
         """The entries that the rarest of the terms at these places lead to."""
         places = places[np.argsort(self.query.holders[places], kind="stable")]
-        rare = []
+        rare: list[int] = []
         for term, holders in zip(
             self.query.terms[places].tolist(), self.query.holders[places].tolist(), strict=True
         ):
@@ -155,9 +156,8 @@ class Picker:
 
 def _at(path: str, condition: Q) -> Q:
     """A flat condition on questions, for those at that path."""
-    return Q(
-        *((f"{path}{lookup}", value) for lookup, value in condition.children), _connector=condition.connector
-    )
+    lookups = cast("list[tuple[str, object]]", condition.children)
+    return Q(*((f"{path}{lookup}", value) for lookup, value in lookups), _connector=condition.connector)
 
 
 def _cosine(embedding: Embedding) -> Expression:
@@ -175,4 +175,5 @@ def _weights_of(terms: NDArray[np.int64], packed: bytes) -> Floats:
     if not size:
         return np.zeros(len(terms))
     places = held[:-1].searchsorted(terms)  # a term past them all is compared with the last
-    return np.multiply(held[places] == terms, values[places], dtype=np.float64)
+    weights: Floats = np.multiply(held[places] == terms, values[places], dtype=np.float64)
+    return weights

@@ -51,7 +51,7 @@ class SearchResultOutput(serializers.Serializer[Any]):
 
 class SearchOutput(PageOutput):
     total = serializers.IntegerField(help_text=f"At most {MOST_FOUND}.")
-    partial = serializers.BooleanField(
+    truncated = serializers.BooleanField(
         source="is_partial", help_text="So many threads hold the words that older ones were passed over."
     )
     results = SearchResultOutput(many=True)
