@@ -139,6 +139,7 @@ def test_the_setup_link_does_not_pass_it_by(configure, client, db):
     client.post(f"/setup/{make_setup_key()}/", fields)
 
     assert (who(client), sent_to(client, "/moderation/members/")) == ("first", SET_UP)
+    assert client.get(SET_UP).status_code == 200  # without the password again
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.internal.flows.login import record_authentication
 from allauth.mfa.adapter import DefaultMFAAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
@@ -41,6 +42,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if user.kind != User.Kind.PERSON:
             return self.respond_user_inactive(request, user)
         return super().pre_login(request, user, **options)
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        """allauth records no step for signing up, and would ask at once for the password just chosen."""
+        super().login(request, user)
+        record_authentication(request, user, "sign_in")
 
     def is_reauthentication_required(self, **options: Any) -> bool:
         return not has_just_authenticated(self.request)
