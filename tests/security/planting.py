@@ -68,7 +68,9 @@ def plant(text, *, asker, helper, outsider, admin, work):
         for number in range(3)
     )
     work()
-    describe_tag(actor=admin, tag_name="c++", description=text, reason=text)
+    describe_tag(
+        actor=admin, tag_name="c++", description=markdown(text), reason=text
+    )  # its addresses are linked
     follow(user=admin, subject=Tag.objects.get(name="c++"))
     cause = fixed.opening.report.data["causes"][0]
     assert "/data/" in cause["explanation"], "the cause no longer quotes the message"

@@ -193,6 +193,7 @@ def forum(
 ):
     text = HOSTILE[request.param]
     settings.WEBHOOK_ALLOW = ["127.0.0.1"]
+    monkeypatch.setattr("forum.errands.TURN_SECONDS", 3600)  # one turn does all, however slow the machine
     monkeypatch.setattr(backlog, "work_off", list)  # `work` does it, with no other process
     User.objects.create_user("bystander", email="bystander@example.org")
     with Receiver() as receiver:

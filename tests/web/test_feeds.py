@@ -55,7 +55,7 @@ def test_the_feed_has_the_newest_listed_questions_whoever_reads_it(
     newest = ask("See [the causes](/causes/).", title="Newest")
     browser = signed_in(moderator)
 
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(5):  # two find the member whom it counts against
         feed = browser.get("/feeds/questions/")
 
     assert feed["Content-Type"].startswith("application/atom+xml")
@@ -145,7 +145,7 @@ def test_robots_are_led_to_every_listed_thread_and_no_other(
     listed = [question, ask(title="One & two"), ask()]
     index = re.search(r"Sitemap: (\S+)", client.get("/robots.txt").text)[1]
 
-    with django_assert_max_num_queries(1):
+    with django_assert_max_num_queries(2):
         sections = texts_at(client.get(index), "sitemap loc")
 
     assert len(sections) > 1

@@ -5,7 +5,6 @@ import re
 
 import nh3
 from django.conf import settings
-from django.utils.text import Truncator
 
 from forum.markup.blocks import COLOUR_CODES
 from forum.models import Post
@@ -22,7 +21,8 @@ def excerpt(post: Post, length: int) -> str:
     """Plain text on one line, without what the page folds away."""
     spaced = BLOCK_END.sub(r"\g<0> ", _start_of(post))
     text = html.unescape(nh3.clean(spaced, tags=set(), clean_content_tags={"details"}))
-    return Truncator(" ".join(text[: length * 4].split())).chars(length)
+    line = " ".join(text[: length * 4].split())
+    return line if len(line) <= length else f"{line[: length - 1]}…"
 
 
 def portable_html(post: Post) -> str:
