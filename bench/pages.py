@@ -49,6 +49,7 @@ def _lists_and_threads(sample: Sample) -> Iterable[Kind]:
         "Thread": (52, map(thread_path, sample.threads)),
         "Largest threads": (0, map(thread_path, sample.busiest_threads)),
         f"Thread of {LONG_THREAD_ANSWERS} answers": (0, [thread_path(sample.long_thread)]),
+        "Last page of that thread": (0, [f"{thread_path(sample.long_thread)}?page={LAST_PAGE}"]),
     }
     for name, (share, paths) in shares_and_paths.items():
         yield from _pages(name, paths, has_budget=True, share=share)
@@ -95,6 +96,10 @@ def _searches(sample: Sample) -> Iterable[Kind]:
             search(q=text.words[-1], solved="true", framework="torch") for text in texts
         ],
         "Search: filters alone": [search(tag=tag, solved="true") for tag in sample.tags],
+        "Search: a common word": [search(q=word) for word in ("model", "python", "torch")],
+        "Search: a late page": [search(q="model", page="9")],
+        "Search: common words as a phrase": [search(q='"torch model python"'), search(q='"is not defined"')],
+        "Search: a range of versions": [search(version="torch>=2.1")],
         "Search: a paste": [form("/search/", q=f"{text.title}\n{text.body}") for text in errors],
         "Paste box": [form("/", body=text.body) for text in reversed(errors)],
         "Suggestions for a title": [form("/editor/similar/", title=text.title) for text in texts],

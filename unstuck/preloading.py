@@ -3,10 +3,11 @@
 import ctypes
 import gc
 from contextlib import suppress
+from pathlib import Path
 from threading import Thread
 
 from django.apps import apps
-from django.conf import settings
+from django.template import engines
 from django.template.loader import get_template
 from django.urls import get_resolver
 
@@ -19,7 +20,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def load_templates() -> None:
-    for folder in settings.TEMPLATES[0]["DIRS"]:
+    for folder in map(Path, engines["django"].dirs):
         for file in folder.rglob("*.html"):
             get_template(file.relative_to(folder).as_posix())
 
