@@ -69,7 +69,7 @@ def find_questions(
     if tag:
         questions = questions.filter(tagged(tag))
     if answerer:
-        questions &= answered_by(answerer)
+        questions &= answered_by(answerer.pk)
     for condition, is_wanted in ((SOLVED, solved), (_unanswered(), unanswered)):
         if is_wanted is not None:
             questions = questions.filter(condition if is_wanted else ~condition)
@@ -81,17 +81,24 @@ def asked_by(user: Visitor, member: User) -> QuerySet[Question]:
     return visible_questions(user).filter(author=member)
 
 
-def answered_by(member: User) -> QuerySet[Question]:
-    """A merged question's thread stands for it, unless that is deleted."""
+def answered_by(member_id: int, *, in_many: bool = False) -> QuerySet[Question]:
+    """A merged question's thread stands for it, unless that is deleted.
+
+    Of a member who answered `in_many`, a page is found sooner by asking each thread than by reading them all.
+    """
     thread = Case(When(question__merged_root__deleted_at=None, then="question__merged_root"))
-    shown_in = _live_answers().filter(author=member).values(thread=Coalesce(thread, "question"))
-    return Question.objects.filter(pk__in=shown_in)
+    answers = _live_answers().filter(author=member_id).annotate(thread=Coalesce(thread, "question"))
+    if not in_many:
+        return Question.objects.filter(pk__in=answers.values("thread"))
+    here = answers.filter(thread=OuterRef("pk"))
+    own, merged = here.filter(question=OuterRef("pk")), here.filter(question__merged_root=OuterRef("pk"))
+    return Question.objects.filter(_has_row(own) | _has_row(merged))
 
 
-def solved_by(member: User) -> int:
-    """How many of their answers are accepted. A merge neither takes one away nor counts it twice."""
+def accepted_answers_by(member_id: int) -> QuerySet[Post]:
+    """A merge neither takes one away nor counts it twice."""
     accepted = Exists(Question.objects.filter(accepted_answer=OuterRef("pk")))
-    return _live_answers().filter(accepted, author=member).count()
+    return _live_answers().filter(accepted, author=member_id)
 
 
 def answer_count() -> Combinable:
@@ -179,7 +186,7 @@ def _older_than(question_id: int, date: str = "created_at", pk: str = "pk") -> Q
 
 
 def _has_row(rows: QuerySet[Any]) -> Q:
-    """As `Exists`, but the planner cannot turn it round and start from a tag's every thread."""
+    """As `Exists`, but the planner cannot turn it round and start from the far larger side."""
     return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
 
 

@@ -1,8 +1,6 @@
 """Which questions make up a thread. A merge is only a pointer from one question to another."""
 
 from collections import defaultdict
-from functools import reduce
-from operator import or_
 
 from django.core.exceptions import ValidationError
 from django.db.models import Q, QuerySet
@@ -12,8 +10,9 @@ from forum.models import Question
 
 def questions_of(*thread_ids: int) -> QuerySet[Question]:
     """Each thread's own question, and all that are merged into it."""
-    threads = [Q(pk=each) | Q(merged_root=each) for each in thread_ids]  # `__in` takes no placeholder
-    return Question.objects.filter(reduce(or_, threads, Q(pk__in=[])))
+    if len(thread_ids) == 1:  # which may be a prepared query's placeholder, and `__in` takes none
+        return Question.objects.filter(Q(pk=thread_ids[0]) | Q(merged_root=thread_ids[0]))
+    return Question.objects.filter(Q(pk__in=thread_ids) | Q(merged_root__in=thread_ids))
 
 
 def check_merge(duplicate: Question, target: Question) -> None:

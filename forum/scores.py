@@ -2,9 +2,14 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from django.db.models import F, QuerySet
+
+from forum.arrays import among
 from forum.merges import Tree
 from forum.models import Post, Question, Vote
+from forum.prepared import prepared
 
 
 @dataclass(frozen=True)
@@ -26,11 +31,15 @@ def combine_votes(question: Question, openings: Iterable[Post], votes: Iterable[
 
 
 def combined_scores(duplicate_ids: Mapping[Question, Collection[int]]) -> dict[Question, int]:
-    """Of each question, with those duplicates. Two queries in all."""
+    """Of each question, with those duplicates. One query."""
     members = {question: {question.pk, *ids} for question, ids in duplicate_ids.items()}
-    posts = Post.objects.filter(question__in=set().union(*members.values()), kind=Post.Kind.QUESTION)
-    openings = list(posts.only("question", "score", "deleted_at"))
-    votes = list(Vote.objects.filter(post__in=openings))
+    rows = _openings_with_votes(list(set().union(*members.values())))
+    openings = set(rows)
+    votes = [
+        Vote(post=row, voter_id=row.voter, value=row.value, created_at=row.cast_at)
+        for row in rows
+        if row.voter
+    ]
     return {
         question: combine_votes(question, [post for post in openings if post.question_id in ids], votes).score
         for question, ids in members.items()
@@ -44,3 +53,11 @@ def score_in(tree: Tree, question: Question) -> int:
 def score_of(post: Post) -> int:
     """As a page shows it."""
     return score_in(Tree(post.question.thread_id), post.question) if post.is_question else post.score
+
+
+@prepared
+def _openings_with_votes(question_ids: list[int]) -> QuerySet[Any]:
+    """A post comes once for each of its votes."""
+    posts = Post.objects.filter(among("question", question_ids), kind=Post.Kind.QUESTION)
+    posts = posts.only("question", "score", "deleted_at")
+    return posts.annotate(voter=F("votes__voter"), value=F("votes__value"), cast_at=F("votes__created_at"))

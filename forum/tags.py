@@ -14,7 +14,7 @@ from django.db.models import BooleanField, Case, Count, Exists, F, Func, OuterRe
 from forum import limits
 from forum.access import listed_questions
 from forum.arrays import among
-from forum.models import Question, Tag, TagLink
+from forum.models import Question, TagLink
 from forum.prepared import prepared
 from forum.synonyms import canonical_names, find_tag
 from pastes.secrets import redact
@@ -113,12 +113,11 @@ def tags_of(question: Question) -> list[str]:
     return tags_by_question([question.pk])[question.pk]
 
 
-def tag_counts(*, among: QuerySet[Tag] | None = None) -> list[tuple[str, int]]:
+def tag_counts() -> list[tuple[str, int]]:
     """Each tag in use with its number of threads, most used first."""
-    wanted = Q() if among is None else Q(tag__in=among)
     listed = listed_questions()
-    own = current_links().filter(wanted, question__in=listed)
-    inherited = inherited_links().filter(wanted, question__merged_root__in=listed)
+    own = current_links().filter(question__in=listed)
+    inherited = inherited_links().filter(question__merged_root__in=listed)
     counts = Counter(dict(own.values_list("tag__name").annotate(Count("pk"))))
     counts.update(
         dict(inherited.values_list("tag__name").annotate(Count("question__merged_root", distinct=True)))

@@ -34,7 +34,7 @@ class Findings:
     generation: int = 0
     corrected: bool = False
     verdicts: Sequence[Sequence[Any]] = ()  # each a cause, a voter's id, and whether they found it right
-    is_urgent: bool = True  # someone asked for it, unlike an imported thread's
+    awaits_comparing: bool = False  # in the background, so its similar threads would take a search
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ def findings_for(question: Question) -> Findings:
         generation=stored.generation,
         corrected=bool(correction and (correction.facts or correction.error)),
         verdicts=stored.verdicts,
-        is_urgent=stored.is_urgent,
+        awaits_comparing=bool(entry and not entry.is_compared and not stored.is_urgent),
     )
 
 

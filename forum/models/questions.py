@@ -3,10 +3,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from django.db import models
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
+from forum.addresses import address
 from forum.models.sources import Sourced
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ class Question(Sourced):
 
     def get_absolute_url(self) -> str:
         slug = slugify(self.title[:SLUG_LENGTH]) or "question"
-        return reverse("thread", args=[self.pk, slug])
+        return f"{address('question', self.pk)}{slug}/"
 
     @property
     def solved(self) -> bool:

@@ -7,10 +7,10 @@ from django.contrib.auth.models import AnonymousUser
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Upper
-from django.urls import reverse
 from django.utils import timezone
 
 from forum import limits
+from forum.addresses import address
 from forum.models.sources import Sourced
 
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)  # the end of a suspension that has none
@@ -84,7 +84,7 @@ class User(Sourced, AbstractBaseUser):
         return self.display_name or self.username
 
     def get_absolute_url(self) -> str:
-        return reverse("profile", args=[self.username])
+        return address("profile", self.username)
 
     @property
     def acting_role(self) -> int:

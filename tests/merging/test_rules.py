@@ -10,7 +10,7 @@ from forum.actions.posting import post_answer, post_comment
 from forum.actions.samples import remove_samples
 from forum.actions.tagging import retag_question
 from forum.actions.voting import cast_vote
-from forum.lists import Tab, answered_by, read_tab, solved_by
+from forum.lists import Tab, accepted_answers_by, answered_by, read_tab
 from forum.merge_preview import preview_merge, preview_several
 from forum.models import Event, Post, Question, User
 from forum.models.sources import SAMPLES
@@ -238,10 +238,12 @@ def test_a_merge_neither_adds_to_nor_takes_from_a_members_solved_count(
     merge(solve(duplicate), target)
     merge(solve(third), target)
 
-    assert (list(answered_by(helper)), solved_by(helper)) == ([target], 2)
+    assert list(answered_by(helper.pk)) == list(answered_by(helper.pk, in_many=True)) == [target]
+    assert accepted_answers_by(helper.pk).count() == 2
 
     delete_post(actor=target.author, post=target.opening)
-    assert (set(answered_by(helper)), solved_by(helper)) == ({duplicate, third}, 2)
+    assert set(answered_by(helper.pk)) == set(answered_by(helper.pk, in_many=True)) == {duplicate, third}
+    assert accepted_answers_by(helper.pk).count() == 2
 
 
 def test_removing_the_samples_frees_the_questions_merged_with_them(ask, duplicate, target, solve, merge):

@@ -30,13 +30,8 @@ class ThreadSearch(Search):
         self._question = question
         self._entry = entry
 
-    @property
-    def awaits_comparing(self) -> bool:
-        """Until then its close matches take a search."""
-        return self._entry is not None and not self._entry.is_compared
-
     def close_matches(self) -> list[Match]:
-        if self._entry is None or self.awaits_comparing:
+        if self._entry is None or not self._entry.is_compared:
             return super().close_matches()
         return read_matches(
             [

@@ -90,7 +90,9 @@ ACCOUNT_APPS = [
     "allauth.socialaccount.providers.openid_connect",
 ]
 AUTH_USER_MODEL = "forum.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+# Sessions name their backend, so moving it would sign everyone out.
+AUTHENTICATION_BACKENDS = ["unstuck.signing_in.lookups.AuthenticationBackend"]
+SESSION_ENGINE = "unstuck.signing_in.lookups"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

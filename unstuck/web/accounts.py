@@ -13,10 +13,10 @@ from django.views.decorators.http import require_safe
 
 from forum.access import access_member
 from forum.actions.accounts import is_valid_setup_key, make_first_admin, update_profile
-from forum.lists import answered_by, asked_by, solved_by
+from forum.lists import answered_by, asked_by
 from forum.models import User
 from forum.permissions import can_read_profile, can_revoke_for
-from forum.reputation import reputation_of
+from forum.profiles import record_of
 from unstuck.signing_in.addresses import change_address
 from unstuck.signing_in.admission import SETUP_KEY
 from unstuck.signing_in.signing_up import PasswordSignUpForm
@@ -26,11 +26,13 @@ from unstuck.web.lists import listing, page_start
 from unstuck.web.passwords import EmailForm
 from unstuck.web.requests import MemberRequest, warn_of_secrets
 
+MANY_THREADS = 2000
+
 
 @require_safe
 def profile(request: HttpRequest, username: str) -> HttpResponse:
     member = access_member(request.user, username)
-    asked, answered = asked_by(request.user, member), answered_by(member)
+    record = record_of(member)
     shows_answers = request.GET.get("tab") == "answers"
     is_readable = can_read_profile(request.user, member)
     context = {
@@ -39,13 +41,14 @@ def profile(request: HttpRequest, username: str) -> HttpResponse:
         "about": member.about if is_readable else "",
         "bots": list(member.bots.filter(kind=User.Kind.BOT).order_by("pk")) if is_readable else [],
         "manages_bot": member.is_bot and can_revoke_for(request.user, member),
-        "reputation": reputation_of(member),
         "shows_answers": shows_answers,
-        "asked": asked.count(),
-        "answered": answered.count(),
-        "solved": solved_by(member),
+        **record._asdict(),
     }
-    context |= listing(answered if shows_answers else asked, after=page_start(request))
+    if shows_answers:
+        questions = answered_by(member.pk, in_many=record.answered > MANY_THREADS)
+    else:
+        questions = asked_by(request.user, member)
+    context |= listing(questions, after=page_start(request))
     return render(request, "profile.html", context)
 
 

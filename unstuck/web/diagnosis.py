@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from forum.access import access_question
 from forum.tags import tags_of
+from forum.throttling import throttle
 from pastes.environment import display_name
 from pastes.model import PLATFORM
 from triage.corrections import choose_error, correct_fact, undo_corrections
@@ -20,8 +21,10 @@ from triage.records import Tally, tallies_in
 from triage.reports import Findings, findings_for
 from triage.requests import retry_analysis
 from triage.showcase import Showcase, find_showcase
+from unstuck.callers import caller_of
+from unstuck.web.limits import SEARCHES
 from unstuck.web.requests import MemberRequest, member_action, refusal_as_message
-from unstuck.web.similar import Shown, present_similar
+from unstuck.web.similar import Shown, Similar, present_similar
 
 CHIPS_SHOWN = 10
 OTHER_ERRORS_SHOWN = 20
@@ -51,15 +54,27 @@ class Presented:
     more_chips: list[Chip]
     solved: list[Shown]
     open: list[Shown]
+    awaits_similar: bool
 
 
-def present(findings: Findings, tallies: Mapping[str, Tally] | None = None) -> Presented:
+def present_stored(request: HttpRequest, findings: Findings, *, may_search: bool) -> Presented:
+    """Comparing a large import takes a while. Meanwhile its pages come at once, and then ask for a search."""
+    needs_search = findings.awaits_comparing
+    if needs_search and may_search:
+        throttle(caller_of(request), SEARCHES)
+    tallies = tallies_in(findings, request.user)
+    return present(findings, tallies, awaits_similar=needs_search and not may_search)
+
+
+def present(
+    findings: Findings, tallies: Mapping[str, Tally] | None = None, *, awaits_similar: bool = False
+) -> Presented:
     report = findings.report
     error, errors = report["error"], report["errors"]
     own_frames = [frame for frame in error["frames"] if frame["package"] is None] if error else []
     has_cause = error and error["caused_by"] is not None
     chips = _chips(report)
-    similar = present_similar(findings.search)
+    similar = Similar([], []) if awaits_similar else present_similar(findings.search)
     return Presented(
         findings=findings,
         report=report,
@@ -74,6 +89,7 @@ def present(findings: Findings, tallies: Mapping[str, Tally] | None = None) -> P
         more_chips=chips[CHIPS_SHOWN:],
         solved=similar.solved,
         open=similar.open,
+        awaits_similar=awaits_similar,
     )
 
 
@@ -96,7 +112,7 @@ def latest(request: HttpRequest, question_id: int) -> HttpResponse:
     findings = findings_for(question)
     if findings.status == Report.Status.PENDING:
         return HttpResponse(status=204)
-    diagnosis = present(findings, tallies_in(findings, request.user))
+    diagnosis = present_stored(request, findings, may_search=True)
     context = {"question": question, "tags": tags_of(question), "diagnosis": diagnosis}
     return render(request, "diagnosis/latest.html", context)
 

@@ -49,4 +49,6 @@ def listing(
 def rows_of(page: Page) -> dict[str, Any]:
     """The context that parts/rows.html needs."""
     errors = error_lines([row.question.pk for row in page.rows])
-    return {"rows": [(row, errors.get(row.question.pk)) for row in page.rows], "next_after": page.next_after}
+    rows = [(row, errors.get(row.question.pk)) for row in page.rows]
+    # A variable that is missing costs a template far more than one that is empty.
+    return {"rows": rows, "next_after": page.next_after, "ticks_for": ""}

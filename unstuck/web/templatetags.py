@@ -1,20 +1,50 @@
 """Tags and filters that every template has."""
 
+import html
 from datetime import datetime
 from pathlib import PureWindowsPath
 
 from django import template
 from django.conf import settings
-from django.urls import reverse
+from django.template import defaulttags
+from django.template.base import Parser, Token
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from forum import permissions
+from forum.addresses import address
 from forum.models import Post, Question, User, Visitor
 
 register = template.Library()
 
 MINUTE, HOUR, DAY, MONTH = 60, 3600, 86_400, 30 * 86_400
+
+
+@register.tag
+def url(parser: Parser, token: Token) -> template.Node:
+    """Django's tag, whose usual form is made quick."""
+    node = defaulttags.url(parser, token)
+    return node if node.asvar or node.kwargs else AddressNode(node)
+
+
+class AddressNode(template.Node):
+    def __init__(self, node: defaulttags.URLNode) -> None:
+        self.parts = [node.view_name, *node.args]
+
+    def render(self, context: template.Context) -> str:
+        path = address(*(part.resolve(context) for part in self.parts))
+        return html.escape(path) if context.autoescape else path
+
+
+@register.simple_tag
+def signposts(pages: dict[int, int]) -> str:
+    """A post's address names no page. This leads on from there, and shows only when it is the target."""
+    links = (
+        f'<a id="post-{pk:d}" href="?page={page:d}#post-{pk:d}">That post is on page {page:d}.</a>'
+        for pk, page in pages.items()
+    )
+    return mark_safe("".join(links))
 
 
 @register.simple_tag
@@ -30,10 +60,9 @@ def mail_goes_to_log() -> bool:
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, url_name: str) -> str:
     """A link's attributes, marking it as current on its page and those under it."""
-    url = reverse(url_name)
-    return format_html(
-        'href="{}" aria-current="page"' if context.request.path.startswith(url) else 'href="{}"', url
-    )
+    path = address(url_name)
+    is_current = context.request.path.startswith(path)
+    return format_html('href="{}" aria-current="page"' if is_current else 'href="{}"', path)
 
 
 @register.filter
@@ -52,17 +81,17 @@ def when(moment: datetime | None) -> str:
     else:
         words = f"{moment.day} {moment:%b %Y}"
     exact = f"{moment:%Y-%m-%d %H:%M} UTC"
-    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, words)
+    return mark_safe(f'<time datetime="{moment.isoformat()}" title="{exact}">{words}</time>')
 
 
 @register.filter
 def with_code(sentence: str) -> str:
     """Sets a sentence's `commands` as code."""
     parts = sentence.split("`")
-    html = format_html("{}", parts[0])
+    marked = format_html("{}", parts[0])
     for position, part in enumerate(parts[1:]):
-        html += format_html("{}" if position % 2 else "<code>{}</code>", part)
-    return html
+        marked += format_html("{}" if position % 2 else "<code>{}</code>", part)
+    return marked
 
 
 @register.filter

@@ -1,7 +1,7 @@
 """A thread's page, and the buttons on its posts."""
 
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
@@ -13,10 +13,9 @@ from forum.actions.voting import cast_vote
 from forum.merges import page_of
 from forum.scores import score_of
 from forum.threads import read_thread
-from triage.records import tallies_in
 from triage.reports import findings_for
 from unstuck.web import drafts
-from unstuck.web.diagnosis import present
+from unstuck.web.diagnosis import present_stored
 from unstuck.web.errors import failure
 from unstuck.web.forms import AnswerForm
 from unstuck.web.requests import MemberRequest, member_action, wants_fragment
@@ -30,7 +29,7 @@ def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpRespon
     if (page := page_of(question)) != question:
         # Temporary, as a merge can be undone. With no fragment here, browsers keep the old link's.
         return redirect(f"{page.get_absolute_url()}?from={question.pk}")
-    thread = read_thread(request.user, question)
+    thread = read_thread(request.user, question, page=_page_asked_for(request))
     findings = findings_for(question)
     duplicates = {str(entry.post.question_id): entry.post for entry in thread.duplicates}
     draft = drafts.take(request, f"answer-{question.pk}")
@@ -39,11 +38,18 @@ def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpRespon
         "thread": thread,
         "came_from": duplicates.get(request.GET.get("from", "")),
         "following": visit_thread(user=request.user, question=question),
-        "diagnosis": present(findings, tallies_in(findings, request.user)),
+        "diagnosis": present_stored(request, findings, may_search="similar" in request.GET),
         "form": AnswerForm(initial=draft.fields),
         "draft": draft,
     }
     return render(request, "thread.html", context)
+
+
+def _page_asked_for(request: HttpRequest) -> int:
+    try:
+        return max(int(request.GET.get("page", 1)), 1)
+    except ValueError:
+        raise Http404 from None
 
 
 @member_action

@@ -1,0 +1,46 @@
+"""The numbers on a member's profile."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from django.db.models import Case, Exists, F, Func, IntegerField, QuerySet, Subquery, When
+
+from forum.keeping import kept
+from forum.lists import accepted_answers_by, answered_by
+from forum.members import prolific_members
+from forum.models import Question, User
+from forum.prepared import prepared
+from forum.reputation import count_reputations
+
+
+class Record(NamedTuple):
+    asked: int
+    answered: int
+    solved: int
+    reputation: int
+
+
+def record_of(member: User) -> Record:
+    """Of what everyone can see. A prolific member's is kept ready on a large forum."""
+    [counts] = _counts(member.pk, unless_prolific=True)
+    if counts[0] is None:
+        return Record(*kept(f"record of {member.pk}", partial(_count, member)))
+    return Record(*counts, count_reputations([member])[member.pk])
+
+
+def _count(member: User) -> tuple[int, ...]:
+    [counts] = _counts(member.pk, unless_prolific=False)
+    return *counts, count_reputations([member])[member.pk]
+
+
+@prepared
+def _counts(member_id: int, *, unless_prolific: bool) -> QuerySet[User, tuple[Any, ...]]:
+    asked = Question.objects.filter(author=member_id, deleted_at=None)
+    count = Func(F("pk"), function="COUNT", output_field=IntegerField())
+    counts: list[Any] = [
+        Subquery(rows.values(count=count))
+        for rows in (asked, answered_by(member_id), accepted_answers_by(member_id))
+    ]
+    if unless_prolific:
+        counts = [Case(When(~Exists(prolific_members().filter(pk=member_id)), then=each)) for each in counts]
+    return User.objects.filter(pk=member_id).values_list(*counts)
