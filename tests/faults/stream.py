@@ -71,11 +71,11 @@ class Stream:
         enough = self.acknowledged + 4
         eventually(lambda: self.acknowledged >= enough, SETTLING_SECONDS)
 
-    def recover(self):
-        """Waits until the forum has triaged one more post, and all before it. `pytest -s` shows how long."""
+    def recover(self, *questions):
+        """Waits until the forum has triaged one more post, all before it and these. `-s` shows how long."""
         started, count = time.monotonic(), len(self.written)
         eventually(lambda: len(self.written) > count, SETTLING_SECONDS)
-        for post in self.written[: count + 1]:
+        for post in [*self.written[: count + 1], *(Written(each, None) for each in questions)]:
             eventually(lambda post=post: self._stored(post)[3] != "pending", SETTLING_SECONDS)
         print(f"recovered after {time.monotonic() - started:.1f} s")
 

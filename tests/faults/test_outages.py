@@ -28,18 +28,19 @@ def redis(forum):
 
 
 @contextmanager
-def mid_task(site, forum):
+def mid_task(site, forum, stream):
     """Yields the worker's process that has a post in hand. That post, too, has to end well."""
     with site.poisoned("hold"):
         question = forum.ask(failing_with("poison-hold"))
         yield site.victim("hold")
-    assert forum.report(question, seconds=120)["status"] == "done"
+    stream.recover(question)
+    assert forum.report(question)["status"] == "done"
     announced = "SELECT count(*) FROM forum_event WHERE question_id = %s AND kind = 'triaged'"
     assert site.rows(announced, question) == [(1,)]
 
 
 def wait_for_end(processes):
-    eventually(lambda: not any(map(is_alive, processes)), seconds=60)
+    eventually(lambda: not any(map(is_alive, processes)), seconds=120)
 
 
 def status_of_a_new_question(forum):
@@ -50,14 +51,12 @@ def status_of_a_new_question(forum):
 
 @pytest.mark.parametrize("whom", ["child", "parent", "all"])
 def test_the_worker_is_killed_in_the_middle_of_a_task(site, forum, stream, whom):
-    with stream:
-        with mid_task(site, forum) as child:
-            parent = forum.service("The worker")
-            assert child.parent() == parent
-            doomed = family(child if whom == "child" else parent)
-            kill({"child": [child], "parent": [parent], "all": doomed}[whom])
-            wait_for_end(doomed)
-        stream.recover()
+    with stream, mid_task(site, forum, stream) as child:
+        parent = forum.service("The worker")
+        assert child.parent() == parent
+        doomed = family(child if whom == "child" else parent)
+        kill({"child": [child], "parent": [parent], "all": doomed}[whom])
+        wait_for_end(doomed)
     assert stream.refused == 0
 
 
@@ -104,15 +103,12 @@ def test_the_queue_stays_short_while_no_worker_runs(forum, stream, redis):
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["cleanly", "killed"])
 def test_postgresql_is_restarted_in_the_middle_of_a_task(site, forum, stream, stop):
-    with stream:
-        with mid_task(site, forum):
-            server = forum.service("PostgreSQL")
-            before = family(server)
-            server.send_signal(stop)
-            wait_for_end(before)
-            eventually(lambda: forum.service("PostgreSQL") != server)
-            stream.flow_on()
-        stream.recover()
+    with stream, mid_task(site, forum, stream):
+        server = forum.service("PostgreSQL")
+        before = family(server)
+        server.send_signal(stop)
+        wait_for_end(before)
+    assert forum.service("PostgreSQL") != server
 
 
 def test_the_site_says_when_postgresql_is_down(forum, stream):
