@@ -18,7 +18,7 @@ READERS = {"asker": ["read", "write"], "helper": ["read"], "admin": ["read", "wr
 OWN = ["me/", "notifications/", "notifications/preferences/", "following/questions/", "following/tags/"]
 LISTS = ["questions/", "tags/", "changes/?limit=100", "flags/", "members/", "log/?limit=100", "webhooks/"]
 LISTS += ["taught-causes/", "duplicates/merged/", "duplicates/rejected/"]
-PAGES = ["questions/", "tags/", "inbox/", "inbox/following/", "accounts/tokens/", "accounts/tokens/bots/"]
+PAGES = ["questions/", "tags/", "inbox/", "inbox/following/", "accounts/tokens/"]
 PAGES += ["feeds/questions/", "search/?q=classifier"]
 MODERATION = ["flags/", "members/", "log/", "causes/", "tags/", "duplicates/merged/", "duplicates/rejected/"]
 # These follow the date or the engine, so they need only open.

@@ -68,7 +68,7 @@ def _client(program: Path, *options: str, **streams: Any) -> Iterator[subprocess
     given = {name.lower(): database[name] for name in ("HOST", "PORT", "USER")} | database["OPTIONS"]
     public = {name: value for name, value in given.items() if value != "" and name != "sslpassword"}
     command = [
-        program,
+        str(program),
         "--no-password",
         f"--dbname={make_conninfo(dbname=database['NAME'], **public)}",
         *options,
