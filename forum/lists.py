@@ -145,17 +145,21 @@ def _tagged_in(
     tag_id: int, after: int, *, tab: Tab, is_first: bool, limit: int
 ) -> QuerySet[TagLink, tuple[datetime, int]]:
     """The newest threads that have the tag themselves, and the newest that have it from a merged question."""
-    date = "question_created_at"
-    own = current_links().filter(Q() if is_first else _older_than(after, date, "question"), tag=tag_id)
-    own = own.filter(_has_row(_in(tab).filter(pk=OuterRef("question"))))
+    threads = _in(tab).filter(Q() if is_first else _older_than(after))
+    own = current_links().filter(
+        _has_row(_in(tab).filter(pk=OuterRef("question"))),
+        _compare(("question_created_at", "question"), "<=", _place_of(Subquery(_newest(threads)[:1]))),
+        tag=tag_id,
+    )
+    newest_own = own.values_list("question_created_at", "question").order_by(
+        "-question_created_at", "-question"
+    )
 
     link = inherited_links().filter(tag=tag_id, question=OuterRef("pk"))
-    thread = _in(tab).filter(Q() if is_first else _older_than(after), pk=OuterRef("merged_root"))
-    merged = Question.objects.filter(_has_row(link), _has_row(thread), merged_root__isnull=False)
-    inherited = merged.values_list("merged_root__created_at", "merged_root").distinct()
-
-    newest = own.order_by(f"-{date}", "-question").values_list(date, "question")[:limit]
-    return newest.union(inherited.order_by("-merged_root__created_at", "-merged_root")[:limit], all=True)
+    merged = Question.objects.filter(_has_row(link), merged_root__isnull=False)
+    merged = merged.annotate(date=Subquery(threads.filter(pk=OuterRef("merged_root")).values("created_at")))
+    inherited = merged.filter(date__isnull=False).values_list("date", "merged_root").distinct()
+    return newest_own[:limit].union(inherited.order_by("-date", "-merged_root")[:limit], all=True)
 
 
 @prepared
@@ -178,11 +182,18 @@ def _newest(questions: QuerySet[Question]) -> QuerySet[Question, int]:
     return questions.order_by("-created_at", "-pk").values_list("pk", flat=True)
 
 
-def _older_than(question_id: int, date: str = "created_at", pk: str = "pk") -> Q:
-    """Compares both as one row, so that an index finds the place even among threads of one date."""
-    start = Subquery(Question.objects.filter(pk=question_id).values("created_at"))
-    rows = [Func(*row, function="ROW", output_field=Field()) for row in ((date, pk), (start, question_id))]
-    return Q(Func(*rows, template="%(expressions)s", arg_joiner=" < ", output_field=BooleanField()))
+def _older_than(question_id: int) -> Q:
+    return _compare(("created_at", "pk"), "<", _place_of(question_id))
+
+
+def _place_of(question_id: int | Subquery) -> tuple[Any, ...]:
+    return Subquery(Question.objects.filter(pk=question_id).values("created_at")), question_id
+
+
+def _compare(left: tuple[Any, ...], sign: str, right: tuple[Any, ...]) -> Q:
+    """As rows, so that an index finds the place even among thousands of threads with one date."""
+    rows = [Func(*row, function="ROW", output_field=Field()) for row in (left, right)]
+    return Q(Func(*rows, template="%(expressions)s", arg_joiner=f" {sign} ", output_field=BooleanField()))
 
 
 def _has_row(rows: QuerySet[Any]) -> Q:

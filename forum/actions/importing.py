@@ -113,7 +113,7 @@ def _tag(new: Sequence[Plan]) -> dict[int, list[str]]:
     for plan in new:
         for name in names[plan.question.pk]:
             state = plan.thread.tag_states.get(name, TagLink.State.CHOSEN)
-            link = TagLink(question=plan.question, tag=tags[name], state=state)
+            link = TagLink.between(plan.question, tags[name], state)
             links.setdefault((link.question_id, link.tag_id), link)
     TagLink.objects.bulk_create(links.values(), ROWS_A_STATEMENT)
     chosen = defaultdict(list)

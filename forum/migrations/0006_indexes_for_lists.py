@@ -20,6 +20,14 @@ class Migration(migrations.Migration):
             "question", models.Index(fields=["author", "-created_at", "-id"], name="newest_by_author")
         ),
         migrations.AddIndex(
+            "question",
+            models.Index(
+                fields=["-created_at", "-id"],
+                condition=models.Q(accepted_answer__isnull=False) | models.Q(closed_as_completed=True),
+                name="newest_solved",
+            ),
+        ),
+        migrations.AddIndex(
             "post",
             models.Index(fields=["author"], condition=models.Q(deleted_at=None), name="live_posts_by_author"),
         ),

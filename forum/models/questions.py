@@ -49,6 +49,7 @@ class Question(Sourced):
         indexes = [
             models.Index(fields=["-created_at", "-id"], name="newest_questions"),
             models.Index(fields=["author", "-created_at", "-id"], name="newest_by_author"),
+            models.Index(fields=["-created_at", "-id"], condition=SOLVED, name="newest_solved"),
         ]
         constraints = [
             *Sourced.Meta.constraints,

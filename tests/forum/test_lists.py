@@ -1,6 +1,8 @@
+import pytest
 from django.utils import timezone
 
 from forum.actions.editing import delete_post, edit_post
+from forum.actions.merging import merge_questions
 from forum.actions.posting import post_answer
 from forum.lists import Tab, read_tab
 from forum.models import Question, Tag
@@ -42,3 +44,22 @@ def test_pages_miss_no_thread_even_among_those_of_one_moment(ask):
         pages.append(read_tab(Tab.NEWEST, size=2, after=pages[-1].next_after))
 
     assert [row.question.pk for page in pages for row in page.rows] == ids[::-1]
+
+
+@pytest.mark.parametrize("tab", list(Tab))
+def test_a_tags_pages_hold_its_own_threads_and_those_that_gained_it_by_a_merge(ask, solve, moderator, tab):
+    for number in range(12):
+        question = ask("text", tags=["gpu"] if number % 3 == 0 else [])
+        if number % 3 == 1 or number == 6:
+            merge_questions(actor=moderator, duplicate=ask("text", tags=["gpu"]), target=question)
+        if number % 2:
+            solve(question)
+    tag = Tag.objects.get(name="gpu")
+    expected = [row.question for row in read_tab(tab).rows if "gpu" in row.tags]
+
+    pages = [read_tab(tab, tag=tag, size=3)]
+    while pages[-1].next_after:
+        pages.append(read_tab(tab, tag=tag, size=3, after=pages[-1].next_after))
+
+    assert [row.question for page in pages for row in page.rows] == expected
+    assert len(expected) == (8 if tab == Tab.NEWEST else 4)
