@@ -125,10 +125,11 @@ def is_refusal(reply, address):
 @pytest.mark.slow
 @pytest.mark.parametrize("headers", [{}, {"X-Requested-With": "fetch", "Authorization": "Bearer a-guess"}])
 def test_no_route_tells_a_visitor_anything(scene, headers):
-    walked, wrong = list(addresses(scene)), []
+    visitor, walked, wrong = Client(headers=headers), list(addresses(scene)), []
 
     for address, method in itertools.product(walked, METHODS):
-        reply = Client(headers=headers).generic(method, address, "{}", "application/json")
+        visitor.cookies.clear()
+        reply = visitor.generic(method, address, "{}", "application/json")
         if PLANTED in everything_in(reply) or reply.status_code >= 500:
             wrong.append(f"{method} {address} leaks or crashes")
         elif not OPEN.fullmatch(address) and not is_refusal(reply, address):
