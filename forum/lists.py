@@ -186,7 +186,7 @@ def _older_than(question_id: int) -> Q:
     return _compare(("created_at", "pk"), "<", _place_of(question_id))
 
 
-def _place_of(question_id: int | Subquery) -> tuple[Any, ...]:
+def _place_of(question_id: Any) -> tuple[Any, ...]:
     return Subquery(Question.objects.filter(pk=question_id).values("created_at")), question_id
 
 

@@ -22,7 +22,7 @@ class Line(NamedTuple):
     parent_id: int | None
     score: int
     is_accepted_there: bool | None  # by the question that it was written for
-    is_deleted: bool
+    is_gone: bool  # it, or its question, is deleted
     vote: int | None  # the visitor's
 
 
@@ -59,7 +59,7 @@ def read_outline(user: Visitor, question: Question) -> Outline:
 
     def rank(answer: Line) -> tuple[int, ...]:
         is_accepted = answer.pk == question.accepted_answer_id
-        return not is_accepted, not answer.is_accepted_there, answer.is_deleted, -answer.score
+        return not is_accepted, not answer.is_accepted_there, answer.is_gone, -answer.score
 
     return Outline(lines, sorted((line for line in lines if line.kind == Post.Kind.ANSWER), key=rank))
 
@@ -69,7 +69,7 @@ def _lines(thread_id: int, member_id: int, *, moderates: bool) -> QuerySet[Post,
     posts = posts_seen_by(member_id, moderates=moderates).filter(question__in=questions_of(thread_id))
     posts = posts.annotate(
         is_accepted_there=Q(question__accepted_answer=F("pk")),
-        is_deleted=Q(deleted_at__isnull=False) | Q(question__deleted_at__isnull=False),
+        is_gone=Q(deleted_at__isnull=False) | Q(question__deleted_at__isnull=False),
         vote=Subquery(Vote.objects.filter(post=OuterRef("pk"), voter=member_id).values("value")),
     )
     return posts.order_by("pk").values_list(*Line._fields)

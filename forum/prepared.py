@@ -41,12 +41,12 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
     placeholders = [_Placeholder(number, field) for number, field in enumerate(fields, start=1)]
 
     @cache
-    def statement(**shape: Any) -> _Statement:
-        return _Statement(build(*placeholders, **shape))  # type: ignore[arg-type]
+    def statement(*shape: tuple[str, Any]) -> _Statement:
+        return _Statement(build(*placeholders, **dict(shape)))  # type: ignore[arg-type]
 
     @wraps(build)
     def run(*values: Arguments.args, **shape: Arguments.kwargs) -> list[Row]:
-        return statement(**shape).run(values)
+        return statement(*shape.items()).run(values)
 
     return run
 

@@ -10,7 +10,7 @@ from forum.lists import accepted_answers_by, answered_by
 from forum.members import prolific_members
 from forum.models import Question, User
 from forum.prepared import prepared
-from forum.reputation import count_reputations
+from forum.reputation import count_reputations, reputation_of
 
 
 class Record(NamedTuple):
@@ -24,13 +24,13 @@ def record_of(member: User) -> Record:
     """Of what everyone can see. A prolific member's is kept ready on a large forum."""
     [counts] = _counts(member.pk, unless_prolific=True)
     if counts[0] is None:
-        return Record(*kept(f"record of {member.pk}", partial(_count, member)))
-    return Record(*counts, count_reputations([member])[member.pk])
+        return Record._make(kept(f"record of {member.pk}", partial(_count, member)))
+    return Record._make([*counts, count_reputations([member])[member.pk]])
 
 
 def _count(member: User) -> tuple[int, ...]:
     [counts] = _counts(member.pk, unless_prolific=False)
-    return *counts, count_reputations([member])[member.pk]
+    return *counts, reputation_of(member)
 
 
 @prepared

@@ -6,7 +6,6 @@ from django.utils import timezone
 from forum.keeping import is_large, renewing
 from forum.members import prolific_members
 from forum.profiles import record_of
-from forum.reputation import reputation_of
 from forum.tag_directory import threads_by_tag
 from triage.duplicates.groups import ranked_groups
 from triage.records import tallies_by_cause, unexplained_errors
@@ -24,8 +23,7 @@ def recount() -> None:
     with renewing():
         threads_by_tag()
         for member in prolific_members():
-            reputation_of(member)
-            record_of(member)
+            record_of(member)  # and so their reputation
         ranked_groups()
         tallies_by_cause()
         unexplained_errors()

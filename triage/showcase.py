@@ -1,53 +1,67 @@
 """A cause as its public page shows it: worded for an example of its own, with the programs that prove it."""
 
-from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cache
+from functools import cache, cached_property
 
 from forum.markup.posts import render_markdown, render_post
-from triage.causes import load_catalogue
+from triage.causes import Cause, load_catalogue
 from triage.causes.entries import Entry
-from triage.causes.proofs.record import proof_of
+from triage.causes.proofs.record import Record, proof_of
 from triage.engine import diagnose
 
 
-@dataclass(frozen=True)
 class Showcase:
-    entry: Entry
-    reproduced_on: str
-    example_html: str
-    explanation_html: str
-    fix_html: str
-    wrong_html: str
-    corrected_html: str
+    """Each part is made when it is first shown, since a thread's page shows only some."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+
+    @property
+    def reproduced_on(self) -> str:
+        return self._proof.reproduced_on if self._proof else ""
+
+    @cached_property
+    def example_html(self) -> str:
+        return render_post(f"````\n{self._proof.output}\n````" if self._proof else self.entry.examples[0])
+
+    @cached_property
+    def explanation_html(self) -> str:
+        return render_markdown(
+            self._worded.explanation if self._worded else self.entry.explanation.render({})
+        )
+
+    @cached_property
+    def fix_html(self) -> str:
+        return render_markdown(self._worded.fix if self._worded else self.entry.fix.render({}))
+
+    @cached_property
+    def wrong_html(self) -> str:
+        programs = self.entry.programs
+        return _program(programs.wrong, beside=programs.corrected) if programs else ""
+
+    @cached_property
+    def corrected_html(self) -> str:
+        programs = self.entry.programs
+        return _program(programs.corrected, beside=programs.wrong) if programs else ""
+
+    @cached_property
+    def _proof(self) -> Record | None:
+        return proof_of(self.entry)
+
+    @cached_property
+    def _worded(self) -> Cause | None:
+        example = self._proof.output if self._proof else self.entry.examples[0]
+        return next((cause for cause in diagnose(example).causes if cause.id == self.entry.id), None)
 
 
 def find_showcase(cause_id: str) -> Showcase | None:
     """None for a cause that the catalogue does not have, or no longer has."""
-    return _showcase(cause_id) if cause_id in _entries() else None
+    return _showcases().get(cause_id)
 
 
 @cache
-def _entries() -> dict[str, Entry]:
-    return {entry.id: entry for entry in load_catalogue().entries}
-
-
-@cache
-def _showcase(cause_id: str) -> Showcase:
-    entry = _entries()[cause_id]
-    proof = proof_of(entry)
-    example = proof.output if proof else entry.examples[0]
-    worded = next((cause for cause in diagnose(example).causes if cause.id == entry.id), None)
-    programs = entry.programs
-    return Showcase(
-        entry=entry,
-        reproduced_on=proof.reproduced_on if proof else "",
-        example_html=render_post(f"````\n{example}\n````" if proof else example),
-        explanation_html=render_markdown(worded.explanation if worded else entry.explanation.render({})),
-        fix_html=render_markdown(worded.fix if worded else entry.fix.render({})),
-        wrong_html=_program(programs.wrong, beside=programs.corrected) if programs else "",
-        corrected_html=_program(programs.corrected, beside=programs.wrong) if programs else "",
-    )
+def _showcases() -> dict[str, Showcase]:
+    return {entry.id: Showcase(entry) for entry in load_catalogue().entries}
 
 
 def _program(program: str, *, beside: str) -> str:

@@ -43,7 +43,7 @@ class CompressText(GZipMiddleware):
 class ReadFilesInMemory(MemoryFileUploadHandler):
     """Pages and the API both read files through this, so one place turns a parser's crash into a 400."""
 
-    def handle_raw_input(self, input_data: Any, meta: Any, *_: Any) -> Any:  # type: ignore[override]
+    def handle_raw_input(self, input_data: Any, meta: Any, *_: Any) -> Any:
         try:
             return MultiPartParser(meta, input_data, [MemoryFileUploadHandler(self.request)]).parse()
         except TypeError as error:  # Python's, for a part with both `name*` and `name*0`

@@ -13,6 +13,7 @@ from django.urls import get_resolver
 
 from forum.markup.posts import render_markdown
 from triage import engine
+from triage.isolation import start_engine
 from triage.similar.embedding import current_model
 
 # Python would look for cycles after every 700 new objects, which is many times in each page.
@@ -43,5 +44,6 @@ def load_before_forking() -> None:
 
 
 def warm_up_after_forking() -> None:
-    """The Markdown child cannot be shared, and the first post should not wait for it to start."""
+    """The children cannot be shared, and the first paste should not wait for them to start."""
+    start_engine()
     Thread(target=render_markdown, args=[""], name="warm-up", daemon=True).start()
