@@ -9,17 +9,18 @@ VARYING = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"
 
 SETTLE = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 FINDINGS = """async (runOnly) => {
-    const { violations } = await axe.run({ ...(runOnly && { runOnly }), resultTypes: ["violations"], preload: false });
+    const options = { ...(runOnly && { runOnly }), resultTypes: ["violations"], preload: false };
+    const { violations } = await axe.run(options);
     return violations.map(({ id, impact, nodes }) => `${id} (${impact}): ${nodes[0].html.slice(0, 160)}`);
 }"""
 OPEN_EVERYTHING = """() => {
-    for (const details of document.querySelectorAll("details")) Object.assign(details, { name: "", open: true });
+    for (const each of document.querySelectorAll("details")) Object.assign(each, { name: "", open: true });
 }"""
 # What hangs over the left edge makes no scrollbar, and cannot be reached at all.
 STICKING_OUT = """() => {
     const { clientWidth, scrollWidth } = document.documentElement;
-    const hidden = [...document.querySelectorAll(".sheet, .popup")].some((box) => box.getBoundingClientRect().left < 0);
-    return hidden || scrollWidth > clientWidth;
+    const popups = [...document.querySelectorAll(".sheet, .popup")];
+    return scrollWidth > clientWidth || popups.some((box) => box.getBoundingClientRect().left < 0);
 }"""
 
 

@@ -88,6 +88,10 @@ def write_threads(*, member, helper, suspended, moderator, admin):
     reject_duplicates(actor=moderator, questions=[unlike], target=question, reason=awkward.SENTENCE)
     suggest_duplicate(actor=helper, question=twin, other=question, note=awkward.SENTENCE)
 
+    long = ask("Which card should I buy?", "For small models.")
+    for size in range(8, 28):  # more than a page
+        post_answer(author=helper, question=long, body=f"One with {size} GB.")
+
     solved = ask("The job dies while staging", awkward.UNKNOWN_ERROR)
     accepted = post_answer(author=helper, question=solved, body=f"Run `scratch-tidy`. {awkward.SENTENCE}")
     accept_answer(actor=member, answer=accepted)
@@ -101,6 +105,7 @@ def write_threads(*, member, helper, suspended, moderator, admin):
         "hidden": hidden.pk,
         "merged": merged.pk,
         "solved": solved.pk,
+        "long": long.pk,
         "duplicate_id": twin.pk,
         "target_id": question.pk,
     }, accepted

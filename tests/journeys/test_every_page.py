@@ -16,6 +16,7 @@ from tests.forums import Forum
 from tests.journeys import awkward
 from tests.journeys.inspection import faults_of
 from tests.journeys.tour import NOT_VISITED, THREAD, VISITS, Visit
+from unstuck.web.requests import member_action
 
 pytestmark = pytest.mark.slow
 
@@ -71,13 +72,20 @@ class Tourist:
         return faults_of(self.page) + [line for line in self.console if f"status of {status}" not in line]
 
 
+def is_a_button(view):
+    """`member_action` takes only a POST, and so has no page."""
+    if getattr(view, "__code__", None) is member_action(print).__code__:
+        return True
+    return hasattr(view, "__wrapped__") and is_a_button(view.__wrapped__)
+
+
 def routes(patterns=None, start=""):
-    """The name of each route outside the API, and its path with a %(name)s for each parameter."""
+    """The name of each route that may have a page, and its path with a %(name)s for each parameter."""
     for each in get_resolver().url_patterns if patterns is None else patterns:
         regex = start + each.pattern.regex.pattern.removeprefix("^")
         if isinstance(each, URLResolver):
             yield from routes(each.url_patterns, regex)
-        elif not regex.startswith("api/v1/"):
+        elif not regex.startswith("api/v1/") and not is_a_button(each.callback):
             yield each.name, f"/{normalize(regex)[0][0]}"
 
 

@@ -12,7 +12,8 @@ MOST_STOPS = 150
 FOCUS = """(wanted) => {
     const focused = document.activeElement;
     const isMarked = getComputedStyle(focused).outlineStyle !== "none" && focused.offsetWidth > 1;
-    return { isThere: focused === wanted, unmarked: focused !== document.body && !isMarked && focused.outerHTML };
+    const unmarked = focused !== document.body && !isMarked && focused.outerHTML;
+    return { isThere: focused === wanted, unmarked };
 }"""
 MAKE_MODERATOR = "from forum.models import User; User.objects.filter(username={!r}).update(role='moderator')"
 

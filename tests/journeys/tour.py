@@ -36,6 +36,7 @@ VISITS = [
     Visit("suspended", THREAD),
     Visit("moderator", THREAD),
     Visit("helper", "/questions/{solved}/"),
+    Visit("visitor", "/questions/{long}/?page=2"),
     Visit("visitor", "/questions/{duplicate_id}/"),
     Visit("visitor", "/causes/torch-linear-input-size/"),
     Visit("visitor", "/search/?q=encoder"),
@@ -48,16 +49,16 @@ VISITS = [
     # Pages that a form leads to
     Visit("visitor", "/", fill=("Your error", awkward.QUESTION), press="Diagnose"),
     Visit("visitor", "/search/", fill=("Words, a phrase or a traceback", awkward.ERROR), press="Search"),
-    Visit("member", "/questions/ask/", fill=("Tags", "not/a/tag"), press="Post question"),
+    Visit("member", "/questions/ask/", fill=("Details", " "), press="Post question", status=400),
     Visit("helper", "/accounts/security/app/", fill=("Password", texts.PASSWORD), press="Confirm"),
     Visit("helper", "/accounts/tokens/", fill=("Name", "Nightly"), press="Make the token"),
     Visit("moderator", "/posts/{accepted}/teach/", fill=("Title", "Full"), press="Preview, and see"),
     Visit("moderator", f"{GROUP}&all", press="Preview the merge"),
-    Visit("moderator", "/questions/?retag", press="Retag the ticked threads"),
+    Visit("moderator", "/questions/?retag", press="Retag the ticked threads", status=400),
     # Failures
     Visit("member", "/moderation/flags/", status=403),
     Visit("visitor", "/no/such/page/", status=404),
-    Visit("member", "/posts/{post_id}/vote/", status=405),
+    Visit("member", "/editor/preview/", status=405),
 ]
 
 # Routes that might have a page, and why the tour does not see it.
