@@ -4,9 +4,10 @@ import json
 import re
 from typing import Any
 
+from pastes.repairing.characters import COLOUR_CODES
+
 _Json = dict[str, Any]
 
-_ANSI = re.compile(r"\x1b\[[\d;?]{0,40}[A-Za-z]")
 _BACKTICKS = re.compile(r"`+")
 _NOTEBOOK_START = re.compile(r'\s{0,20}\{\s{0,20}"(?:cells|nbformat|metadata)"\s{0,20}:')
 _WORD = re.compile(r"[\w.+-]{1,30}")
@@ -37,7 +38,7 @@ def failing_cell(text: str) -> str:
     language, version = _kernel(notebook)
     source = _joined(cell.get("source", cell.get("input")))
     blocks = [fenced(source, language)] if source.strip() else []
-    blocks.append(fenced(_ANSI.sub("", output), "text"))
+    blocks.append(fenced(COLOUR_CODES.sub("", output), "text"))
     if language == "python" and version:
         blocks.append(f"Python {version}")
     return "\n\n".join(blocks) + "\n"

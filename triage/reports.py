@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
-from django.db.models import Func, JSONField, Q, QuerySet
+from django.db.models import Exists, Func, JSONField, QuerySet
 from django.db.models.functions import JSONArray
 
 import pastes
@@ -21,7 +21,6 @@ from triage.similar.index import BULKY
 from triage.similar.neighbours import ThreadSearch
 from triage.similar.profile import profile_of
 from triage.similar.ranking import Search
-from triage.titles import suggest_title
 
 
 @dataclass(frozen=True)
@@ -35,14 +34,15 @@ class Findings:
     corrected: bool = False
     verdicts: Sequence[Sequence[Any]] = ()  # each a cause, a voter's id, and whether they found it right
     awaits_comparing: bool = False  # in the background, so its similar threads would take a search
+    has_failed_answers: bool = False
 
 
 @dataclass(frozen=True)
 class Draft:
     """Text that was analysed but not stored, with its secrets taken out."""
 
-    title: str  # as given, or else one that would do
     body: str
+    error: pastes.Error | None
     secrets: tuple[SecretKind, ...]
     findings: Findings
 
@@ -60,6 +60,7 @@ def findings_for(question: Question) -> Findings:
         corrected=bool(correction and (correction.facts or correction.error)),
         verdicts=stored.verdicts,
         awaits_comparing=bool(entry and not entry.is_compared and not stored.is_urgent),
+        has_failed_answers=stored.has_failed_answers,
     )
 
 
@@ -72,10 +73,10 @@ def channel_of(post_id: int) -> str:
     return f"report {post_id}"
 
 
-def search_like(*, title: str, body: str, within: Q | None = None) -> Search:
+def search_like(*, title: str, body: str) -> Search:
     """For a draft whose diagnosis will not be shown."""
     title, body = redact(title).text, redact(body).text
-    return Search(profile_of(diagnose_draft(title=title, body=body), title=title, body=body), within=within)
+    return Search(profile_of(diagnose_draft(title=title, body=body), title=title, body=body))
 
 
 def examine_draft(*, body: str, title: str = "") -> Draft:
@@ -84,8 +85,8 @@ def examine_draft(*, body: str, title: str = "") -> Draft:
     search = Search(profile_of(diagnosis, title=safe_title.text, body=safe_body.text))
     findings = Findings(Report.Status.DONE, with_html(diagnosis.as_report()), search)
     return Draft(
-        title=safe_title.text or suggest_title(safe_body.text, diagnosis.reading.error),
         body=safe_body.text,
+        error=diagnosis.reading.error,
         secrets=tuple(dict.fromkeys([*safe_title.kinds, *safe_body.kinds])),
         findings=findings,
     )
@@ -112,8 +113,12 @@ def _report_on(question_id: int) -> QuerySet[Any]:
     report = Report.objects.select_related("post__question__index_entry", "post__question__correction")
     report = report.defer("post__body_html", *(f"post__question__index_entry__{name}" for name in BULKY))
     report = report.filter(post__question=question_id, post__kind=Post.Kind.QUESTION)
+    answers = Report.objects.filter(
+        post__question=question_id, post__kind=Post.Kind.ANSWER, post__deleted_at=None
+    )
     return report.annotate(
-        verdicts=Func(ArraySubquery(verdicts), function="to_jsonb", output_field=JSONField())
+        verdicts=Func(ArraySubquery(verdicts), function="to_jsonb", output_field=JSONField()),
+        has_failed_answers=Exists(answers.filter(status=Report.Status.FAILED)),
     )
 
 

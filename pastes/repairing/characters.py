@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 
+COLOUR_CODES = re.compile(r"(?:\x1b\[[0-9;?]{0,40}[A-Za-z])+")  # as a terminal gets them
+
 _LOOKALIKES = (
     (re.compile("[“”„″]"), '"'),
     (re.compile("[‘’‚′]"), "'"),

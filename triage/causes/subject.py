@@ -18,8 +18,6 @@ _CHAIN_LENGTH = 3
 
 # <ipython-input-5-1b2c3d>, Cell In[5], Input In [5]
 _NOTEBOOK_CELL = re.compile(r"(?:ipython-input-|In ?\[)(\d+)")
-# <string>, <frozen importlib._bootstrap>, __autograph_generated_filex1.py
-_GENERATED_FILE = re.compile(r"<string>|<frozen |__autograph_generated")
 
 
 @dataclass(frozen=True)
@@ -74,9 +72,9 @@ class Subject:
 
     @cached_property
     def own_frame(self) -> Frame | None:
-        """The innermost frame in the asker's code."""
+        """The innermost frame in the asker's code, where that has a file or cell to point at."""
         for frame in reversed(self.error.frames if self.error else ()):
-            if frame.package is None and not _GENERATED_FILE.search(frame.file):
+            if frame.package is None and frame.file != "<string>":
                 return frame
         return None
 

@@ -14,7 +14,7 @@ from forum.arrays import among
 from forum.models import Question
 from forum.models.questions import SOLVED
 from forum.synonyms import find_tag
-from forum.tags import current_links, tagged
+from forum.tags import current_links, split_tags, tagged
 from pastes.environment import canonical_name
 from triage.similar.candidates import in_threads
 from triage.similar.versions import span_of
@@ -52,7 +52,7 @@ class Filters:
     @classmethod
     def from_fields(cls, given: Mapping[str, Any]) -> Self:
         """From the cleaned fields that the page and the API share."""
-        tags, frameworks = (given[name].replace(",", " ").split() for name in ("tag", "framework"))
+        tags, frameworks = (split_tags(given[name]) for name in ("tag", "framework"))
         return cls(tags, given["solved"], given["type"], frameworks, given["version"])
 
     def __bool__(self) -> bool:
@@ -64,7 +64,7 @@ class Filters:
         return Conditions(self._on_threads(), self._on_entries(), Q(*map(_if_rare, self.tags)))
 
     def _on_threads(self) -> Q:
-        condition = Q(*(tagged(tag.lower()) for tag in self.tags))
+        condition = Q(*(tagged(tag) for tag in self.tags))
         if self.solved is not None:
             condition &= SOLVED if self.solved else ~SOLVED
         return condition

@@ -10,6 +10,7 @@ from forum.lists import Tab, read_tab
 from forum.markup.posts import render_post
 from forum.samples import example_paste
 from triage.reports import examine_draft
+from triage.titles import suggest_title
 from unstuck.web import drafts
 from unstuck.web.diagnosis import present
 from unstuck.web.forms import PasteForm, QuestionForm
@@ -35,11 +36,12 @@ def front(request: HttpRequest) -> HttpResponse:
         return render(request, "front.html", context, status=400 if form.is_bound else 200)
 
     pasted = examine_draft(body=form.cleaned_data["body"])
+    title = suggest_title(pasted.body, pasted.error)
     context |= {
         "diagnosis": present(pasted.findings),
         "form": PasteForm(initial={"body": pasted.body}),
         "secrets": pasted.secrets,
         "pasted_html": render_post(pasted.body),
-        "question_form": QuestionForm(initial={"title": pasted.title, "body": pasted.body}, auto_id="ask-%s"),
+        "question_form": QuestionForm(initial={"title": title, "body": pasted.body}, auto_id="ask-%s"),
     }
     return render(request, "pasted.html", context)
