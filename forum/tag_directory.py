@@ -20,6 +20,8 @@ OUTDATING = [
     Event.Kind.TAGS_MERGED,
     Event.Kind.SYNONYM_ADDED,
     Event.Kind.SYNONYM_REMOVED,
+    Event.Kind.HIDDEN,
+    Event.Kind.PURGED,
     Event.Kind.SPAM_REMOVED,
 ]
 

@@ -78,7 +78,9 @@ def unexplained_errors() -> list[Unexplained]:
     groups = reports.values("fingerprint").annotate(threads=Count("pk"), newest=Max("post__question"))
     commonest = groups.order_by("-threads", "-newest").values_list("threads", "newest")
     rows = kept("unexplained errors", lambda: list(commonest[:MOST_UNEXPLAINED]))
-    lines = error_lines([newest for _, newest in rows])
+    # A question may have been hidden or merged since it was counted.
+    listed = listed_questions().filter(pk__in=[newest for _, newest in rows])
+    lines = error_lines(list(listed.values_list("pk", flat=True)))
     return [Unexplained(lines[newest], threads, newest) for threads, newest in rows if lines.get(newest)]
 
 

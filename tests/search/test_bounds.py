@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.test.utils import CaptureQueriesContext
 from pgvector import SparseVector
 
+from forum.actions.editing import hide_post
 from forum.actions.merging import merge_questions
 from forum.actions.posting import post_comment
 from forum.models import Question
@@ -89,6 +90,17 @@ def test_a_common_term_brings_only_its_newest_holders_as_candidates(ask, work, n
     hits = Search(Profile(title="quokka warmup", gist="quokka warmup")).hits
 
     assert {hit.question_id for hit in hits} == {rare.pk, common[-1].pk, common[-2].pk}
+
+
+def test_hidden_threads_do_not_crowd_out_a_match(ask, work, search, no_model, moderator, monkeypatch):
+    monkeypatch.setattr(candidates, "SEARCHED_FOR_SOLVED", 2)
+    ask("Should the schedule begin with a warmup?", title="Real")
+    spam = [ask(f"Warmup, warmup, warmup {number}.", title="Warmup") for number in range(2)]
+    work()
+    for question in spam:
+        hide_post(actor=moderator, post=question.opening)
+
+    assert search("warmup") == ({"Real"}, False)
 
 
 def test_too_many_holders_are_cut_to_the_newest_and_the_reply_says_so(

@@ -6,13 +6,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from forum import keeping, members
-from forum.actions.editing import delete_post
+from forum.actions.editing import delete_post, hide_post
 from forum.actions.merging import merge_questions
 from forum.audit import EVERYTHING, find_events
 from forum.reputation import reputation_of
 from forum.tag_directory import complete_tag, find_tags
 from tests import texts
 from triage.duplicates.groups import read_groups, read_members
+from triage.records import unexplained_errors
 from triage.recounting import recount
 from triage.similar.index import forget_question
 from triage.trends.outcomes import read_outcomes
@@ -104,6 +105,22 @@ def test_a_rising_error_outlasts_the_purge_of_a_question_that_was_counted(alike)
     forget_question(alike[-1].pk)
 
     assert [error.thread for error in rising_errors(Scope(timezone.now()))] == [alike[-2]]
+
+
+def test_nothing_of_a_hidden_thread_outlasts_it_in_kept_counts(alike, ask, work, moderator):
+    error = texts.MISSING_MODULE.replace("ModuleNotFoundError: No module named", "PillError: Buy")
+    spam = [ask(f"Day {day}.\n\n{error}", tags=["cheap-pills"]) for day in range(2)]
+    work()
+    recount()
+
+    def shown():
+        errors = [rising_errors(Scope(timezone.now())), unexplained_errors()]
+        return ["PillError" in str(each) for each in errors] + [bool(find_tags("pills"))]
+
+    assert shown() == [True, True, True]
+    for question in spam:
+        hide_post(actor=moderator, post=question.opening)
+    assert shown() == [False, False, False]
 
 
 def test_the_log_about_a_member_is_the_same_however_prolific_they_are(alike, asker, solve, monkeypatch):

@@ -14,6 +14,7 @@ from django.db.models import (
     Func,
     OuterRef,
     Q,
+    QuerySet,
     Value,
     When,
 )
@@ -56,6 +57,11 @@ class Candidate:
     answer_error_keys: list[str]
     cause: str
     frameworks: list[str]
+
+
+def listed_entries() -> QuerySet[IndexEntry]:
+    """A merged question's is among them, for the thread that shows it."""
+    return IndexEntry.objects.filter(question__deleted_at=None, question__merged_root__deleted_at=None)
 
 
 def in_threads(condition: Q) -> Q:
@@ -123,19 +129,23 @@ class Picker:
         ordered = IndexEntry.objects.filter(reached, self.within).order_by(
             MaxInnerProduct("weights", weights), "-pk"
         )
-        best = list(ordered.values_list("pk", flat=True)[:SEARCHED_FOR_SOLVED])
-
-        # Only now, so that the questions of the thousands that were scored need not be read.
-        listed = Question.objects.filter(among("pk", best), deleted_at=None, merged_root__deleted_at=None)
-        rows = listed.values_list("pk", "merged_root", is_solved(""))
-        solved = {pk: solved for pk, root, solved in rows if (root or pk) != self.excluding}
-        best = [pk for pk in best if pk in solved]
+        ids = ordered.values_list("pk", flat=True)
+        first = list(ids[:SEARCHED_FOR_SOLVED])
+        solved = self._whether_solved(first)
+        if len(first) == SEARCHED_FOR_SOLVED and len(solved) < limit:  # crowded out, as by hidden spam
+            solved = self._whether_solved(list(ids))
+        best = list(solved)
         return best[:limit] + [pk for pk in best[limit:] if solved[pk]][:SOLVED_TOO]
 
+    def _whether_solved(self, ids: list[int]) -> dict[int, bool]:
+        """For those that may be shown, in order. Asked apart, so that most scored threads are never read."""
+        listed = Question.objects.filter(among("pk", ids), deleted_at=None, merged_root__deleted_at=None)
+        rows = listed.values_list("pk", "merged_root", is_solved(""))
+        solved = {pk: solved for pk, root, solved in rows if (root or pk) != self.excluding}
+        return {pk: solved[pk] for pk in ids if pk in solved}
+
     def _read(self, question_ids: Sequence[int]) -> list[Candidate]:
-        """A merged question is found too, for the thread that shows it."""
-        listed = IndexEntry.objects.filter(question__deleted_at=None, question__merged_root__deleted_at=None)
-        entries = listed.filter(among("pk", question_ids), self.within).order_by("-pk")
+        entries = listed_entries().filter(among("pk", question_ids), self.within).order_by("-pk")
         rows = entries.values_list(
             "pk",
             Coalesce("question__merged_root", "question"),

@@ -9,6 +9,7 @@ from datetime import timedelta
 from forum.models import Question
 from triage.models import IndexEntry
 from triage.reports import error_lines
+from triage.similar.candidates import listed_entries
 from triage.trends.scope import IN_SCOPE, QUESTIONS, RELEASE, Scope
 
 EARLIER_WEEKS = 4
@@ -69,10 +70,9 @@ class RisingError:
 def rising_errors(scope: Scope) -> list[RisingError]:
     """Steepest first."""
     rising = scope.kept("rising errors", lambda: _steepest(scope))
-    entries = IndexEntry.objects.only("frameworks", "versions").in_bulk(
-        [pk for *_, ids in rising for pk in ids]
-    )
-    # A question may have been purged since it was counted.
+    # A question may have been hidden or purged since it was counted.
+    counted = listed_entries().only("frameworks", "versions")
+    entries = counted.in_bulk([pk for *_, ids in rising for pk in ids])
     this_week = {fingerprint: [pk for pk in ids if pk in entries] for fingerprint, _, ids in rising}
     latest = Question.objects.select_related("merged_root").in_bulk(
         [ids[0] for ids in this_week.values() if ids]
