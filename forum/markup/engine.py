@@ -61,7 +61,7 @@ SANITISER = nh3.Cleaner(
         "th": {"align"},
     },
     allowed_classes={"div": {"block", "code"}},
-    set_tag_attribute_values={"input": {"type": "checkbox", "disabled": ""}},
+    set_tag_attribute_values={"input": {"type": "checkbox", "disabled": "", "aria-label": "Done"}},
     url_schemes={"http", "https", "mailto"},
     link_rel="nofollow ugc noopener noreferrer",
 )
