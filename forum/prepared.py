@@ -5,6 +5,7 @@ takes a tenth of that. This is the one module that reaches into Django's compile
 """
 
 import inspect
+import time
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cache, wraps
@@ -13,6 +14,7 @@ from typing import Any, ParamSpec, TypeVar
 from django.contrib.postgres.fields import ArrayField
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.utils import CursorWrapper
 from django.db.models import BigIntegerField, Expression, Field, QuerySet, TextField
 from django.db.models.sql.compiler import SQLCompiler
 from psycopg import RawCursor
@@ -27,6 +29,12 @@ FIELDS: dict[object, Field[Any, Any]] = {
     int: BigIntegerField(),
     str: TextField(),
     list[int]: ArrayField(BigIntegerField()),
+}
+# Set on each connection, so that an operator's own server needs no tuning.
+PLANNER = {
+    "plan_cache_mode": "force_generic_plan",
+    "jit": "off",  # compiling costs more than any of the forum's queries
+    "random_page_cost": "1.1",  # at the default, meant for spinning disks, it reads whole tables
 }
 
 
@@ -52,9 +60,9 @@ def prepared(build: Callable[Arguments, QuerySet[Any, Row]]) -> Callable[Argumen
 
 
 def allow_preparing(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
-    """Django's own cursors put their values into the SQL, so neither setting touches them."""
+    """Django's own cursors put their values into the SQL, so nothing of theirs is prepared."""
     connection.connection.prepare_threshold = 0
-    connection.connection.execute("SET plan_cache_mode = force_generic_plan")
+    connection.connection.execute("; ".join(f"SET {name} = {value}" for name, value in PLANNER.items()))
 
 
 class _Placeholder(Expression):
@@ -80,10 +88,14 @@ class _Statement:
         connection.ensure_connection()
         with connection.wrap_database_errors:
             raw = RawCursor(connection.connection)
-        # Wrapped as Django's own cursors are, so that it is logged and counted.
-        with connection._prepare_cursor(raw) as cursor:  # type: ignore[attr-defined]
+        started = time.monotonic()
+        with CursorWrapper(raw, connection) as cursor:
             cursor.execute(self._sql, [_typed(value) for value in values])
-            return self._objects(cursor.fetchall())
+            rows = cursor.fetchall()
+        if connection.queries_logged:  # Django's logging cursor cannot read a prepared statement's text
+            seconds = f"{time.monotonic() - started:.3f}"
+            connection.queries_log.append({"sql": f"{self._sql} -- {values}", "time": seconds})
+        return self._objects(rows)
 
     def _objects(self, rows: list[tuple[Any, ...]]) -> list[Any]:
         """The queryset's own iterator makes them, from a compiler that has the rows already."""
@@ -95,7 +107,7 @@ class _Statement:
         return list(queryset)
 
 
-def _typed(value: object) -> object:
+def _typed(value: Any) -> Any:
     """Left to itself, psycopg types a number by its size, and prepares a statement for each mix of types."""
     if isinstance(value, list):
         return array_of(value)

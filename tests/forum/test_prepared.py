@@ -23,6 +23,13 @@ def plans():
         return dict(cursor.fetchall())
 
 
+def test_each_connection_tunes_the_planner_itself(db):
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT name, setting FROM pg_settings WHERE source = 'session'")
+
+        assert {("jit", "off"), ("random_page_cost", "1.1")} <= set(cursor.fetchall())
+
+
 @pytest.mark.parametrize("newest_first", [True, False])
 def test_it_gives_what_the_queryset_gives(question, answer, ask, newest_first, django_assert_num_queries):
     ask()

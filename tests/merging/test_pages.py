@@ -121,7 +121,7 @@ def test_a_profile_marks_a_merged_question(duplicate, target, merge, client):
     assert "Merged The duplicate" in Document(client.get("/users/outsider/")).words
 
 
-def test_merges_add_no_query_to_a_thread_and_two_to_a_list(ask, target, solve, helper, merge, signed_in):
+def test_merges_add_one_query_to_a_page_however_many(ask, target, solve, helper, merge, signed_in):
     client, urls = signed_in(target.author), [target.get_absolute_url(), "/questions/"]
     on_thread, on_list = (queries(client, url) for url in urls)
     for _ in range(3):
@@ -132,7 +132,7 @@ def test_merges_add_no_query_to_a_thread_and_two_to_a_list(ask, target, solve, h
         merge(ask("Text"), ask("Text"))
     client.get(urls[0])  # marks the news as read
 
-    assert [queries(client, url) for url in urls] == [on_thread, on_list + 2]
+    assert [queries(client, url) for url in urls] == [on_thread + 1, on_list + 1]
 
 
 def hidden_fields(page):

@@ -22,6 +22,7 @@ from triage.models import Rejection, TaughtCause
 from triage.teaching.actions import Lesson, teach_cause
 from unstuck.audit.sentences import SENTENCES
 from unstuck.audit.undoing import UNDOINGS, undo_event
+from unstuck.signing_in.deactivating import deactivate_member
 
 
 @pytest.fixture
@@ -103,6 +104,7 @@ def test_each_undo_brings_back_what_was_and_is_offered_once(log, ask, solve, que
         ),
         (suspend_member, {"member": helper, "days": 1}, lambda: fresh(helper).is_suspended),
         (remove_spam, {"member": helper}, lambda: fresh(answer).deleted_at),
+        (deactivate_member, {"member": helper}, lambda: fresh(helper).is_active),
         (change_role, {"member": helper, "role": User.Role.MODERATOR}, lambda: fresh(helper).role),
     ]
     undone = set()

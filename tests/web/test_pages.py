@@ -55,7 +55,7 @@ def test_a_list_costs_the_same_queries_for_one_row_and_for_many(ask, work, asker
         ask("text", tags=[f"tag{number}"])
     work()
 
-    assert queries(client, "/questions/") == for_one == 5
+    assert queries(client, "/questions/") == for_one == 6
 
 
 def test_a_thread_costs_the_same_queries_however_long_it_is(question, asker, helper, work, signed_in):

@@ -453,6 +453,7 @@ search_list:
   reply:
     next: https://forum.example.org/api/v1/search/?cursor=1&limit=1&q=shapes+cannot+be+multiplied&solved=true
     total: 2
+    truncated: false
     results:
     - thread:
         id: 14
