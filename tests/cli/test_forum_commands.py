@@ -104,6 +104,14 @@ def test_search_takes_a_piped_error_without_what_is_private_and_prints_json(call
     assert json.loads(output) == forum.replies["search/"][1]
 
 
+def test_search_says_when_older_threads_were_passed_over(call, forum):
+    assert "passed over" not in call("search", "nccl")[2]
+
+    forum.replies["search/"] = (200, forum.replies["search/"][1] | {"truncated": True})
+
+    assert "older ones were passed over" in call("search", "nccl")[2]
+
+
 def test_a_forums_text_cannot_steer_the_terminal(call, forum):
     nasty = "a\x1b]52;c;eA==\x07\x1b[2J\x9b1m\r\u202e\ud800b"
     thread = MATCH | {"title": nasty, "url": nasty, "reasons": [nasty], "answer_opening": nasty}

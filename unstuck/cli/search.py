@@ -54,6 +54,8 @@ def search(arguments: list[str]) -> None:
         screen.show(json.dumps(reply))
     elif threads:
         screen.show(*(thread.describe(screen) for thread in threads))
+    if not options.json and reply.get("truncated"):
+        tell("\nSo many threads hold these words that older ones were passed over. Add a word or a filter.")
     if not threads:
         raise SetupError("Nothing found. Try fewer words or filters, or post it with `unstuck ask`.")
     if not options.json and reply.get("next"):
