@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from urllib.parse import urlsplit
 
 from forum import limits
+from forum.tags import TAG_NAME
 from pastes.secrets import redact
 
 REPOSITORY = re.compile(r"(/[^/]+/[^/]+)(?:/-)?/(?:issues|pull|discussions)/\d+")  # /acme/trainer/issues/12
-TAG_WORD = re.compile(r"\w[\w+#.-]*")
 TITLE_LENGTH = 100
 STACK_EXCHANGE = re.compile(
     r"(?:[a-z0-9]+\.)*(?:(?:stackexchange|stackoverflow|serverfault|superuser|askubuntu|stackapps)\.com"
@@ -50,7 +50,7 @@ def _tag_name(label: str) -> str:
     label = re.sub(r"^\.(?=\w)", "dot", unicodedata.normalize("NFKC", label).strip().lower())
     # A label that is only an emoji is called what Unicode calls it.
     symbols = (unicodedata.name(each, "").lower() for each in label if unicodedata.category(each) == "So")
-    words = TAG_WORD.findall(label) or TAG_WORD.findall(" ".join(symbols))
+    words = TAG_NAME.findall(label) or TAG_NAME.findall(" ".join(symbols))
     return "-".join(words)[: limits.TAG].rstrip(".-")
 
 

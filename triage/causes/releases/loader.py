@@ -11,13 +11,13 @@ from pathlib import Path
 from triage.causes.fields import FieldError, Fields, T
 from triage.causes.patterns import Pattern
 from triage.causes.releases.model import Architecture, Change, Fit, Tables, Toolkit
+from triage.causes.releases.ranges import NUMBERS
 from triage.causes.versions import VersionRange
 from triage.causes.wording import VALUE_LENGTH
 
 FOLDER = Path(__file__).parent
 
 _NAME = re.compile(r"(?P<name>\w+(?:\.\w+)*)|(?P<callee>(?:[\w*]+\.)?[\w*]+)\((?P<keyword>\w+)=\)")
-_RELEASE = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
 
 
 class TableError(Exception):
@@ -128,7 +128,7 @@ def _filled(row: Fields, name: str) -> Fields:
 
 
 def _release(text: str) -> str:
-    if not _RELEASE.fullmatch(text):
+    if not NUMBERS.fullmatch(text):
         raise ValueError("must be a number such as 2.6")
     return text
 

@@ -4,13 +4,13 @@ import re
 
 from triage.causes.versions import Release, VersionRange
 
-_NUMBERS = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
+NUMBERS = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
 _CUDA_TAG = re.compile(r"\+cu([0-9]{1,2})([0-9])\b")
 
 
 def release_of(version: str) -> Release:
     """(2, 3, 0) for `2.3.0+cu121`."""
-    found = _NUMBERS.match(version)
+    found = NUMBERS.match(version)
     return tuple(map(int, found[0].split("."))) if found else ()
 
 
