@@ -1,6 +1,6 @@
 // Code, logs, tracebacks and tables: the copy button, and scrolling by keyboard.
 
-const MAY_SCROLL = ".prose :is(pre, table, .exception), .popup";
+const MAY_SCROLL = ".prose :is(pre, table, .exception), .popup, h1.long";
 
 // Safari lets no key reach a box that scrolls unless it has a tabindex. One that fits needs no stop of its own.
 const sizes = new ResizeObserver((entries) => {

@@ -15,7 +15,10 @@ FOCUS = """(wanted) => {
     const unmarked = focused !== document.body && !isMarked && focused.outerHTML;
     return { isThere: focused === wanted, unmarked };
 }"""
-MAKE_MODERATOR = "from forum.models import User; User.objects.filter(username={!r}).update(role='moderator')"
+MAKE_MODERATOR = """
+from forum.models import User
+User.objects.filter(username={!r}).update(role=User.Role.MODERATOR)
+"""
 
 
 def tab_to(control):
