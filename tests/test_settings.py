@@ -113,3 +113,17 @@ def test_a_mail_servers_address_says_how_to_reach_it(monkeypatch, url, expected)
         tuple(loaded[f"EMAIL_{name}"] for name in ("HOST", "PORT", "HOST_PASSWORD", "USE_TLS", "USE_SSL"))
         == expected
     )
+
+
+def test_a_value_that_starts_with_a_dollar_is_taken_as_it_is(monkeypatch):
+    value = "$not-the-name-of-a-variable"
+    for name in ("METRICS_TOKEN", "OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET", "OIDC_NAME", "SECRET_KEY"):
+        monkeypatch.setenv(f"UNSTUCK_{name}", value)
+    monkeypatch.setenv("UNSTUCK_OIDC_URL", "https://id.example.org")
+
+    loaded = load_settings()
+
+    assert (loaded["METRICS_TOKEN"], loaded["SECRET_KEY"]) == (value, value)
+    assert [loaded["SIGN_IN_PROVIDERS"]["oidc"][part] for part in ("client_id", "secret", "name")] == [
+        value
+    ] * 3

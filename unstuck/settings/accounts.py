@@ -1,22 +1,23 @@
 """Who may read, sign up and sign in. docs/sign-in.md explains each variable."""
 
+import os
 import re
 from typing import Any
 from urllib.parse import urlsplit
 
 from unstuck.home import SetupError
 from unstuck.settings.site import RATE_LIMITS, SITE_NAME
-from unstuck.settings.sources import env, names, switch
+from unstuck.settings.sources import names, switch
 
 _DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")  # lab.example.org
 _LOOPBACK = [("http", host) for host in ("localhost", "127.0.0.1", "::1")]
 
 
 def _choice(name: str, *choices: str, default: str) -> str:
-    value = env.str(name, "").strip().lower() or default
+    value = os.environ.get(name, "").strip().lower() or default
     if value not in choices:
         raise SetupError(f"{name} must be {', '.join(choices[:-1])} or {choices[-1]}, not {value!r}.")
-    return str(value)
+    return value
 
 
 def _domains(name: str) -> list[str]:
@@ -28,7 +29,9 @@ def _domains(name: str) -> list[str]:
 
 
 def _provider(prefix: str, *, default_url: str = "") -> dict[str, str] | None:
-    given = {part: env.str(f"{prefix}_{part}", "").strip() for part in ("URL", "CLIENT_ID", "CLIENT_SECRET")}
+    given = {
+        part: os.environ.get(f"{prefix}_{part}", "").strip() for part in ("URL", "CLIENT_ID", "CLIENT_SECRET")
+    }
     if not any(given.values()):
         return None
     given["URL"] = given["URL"].removesuffix("/.well-known/openid-configuration").rstrip("/") or default_url
@@ -61,7 +64,7 @@ MFA = _choice("UNSTUCK_MFA", "optional", "moderators", "everyone", default="opti
 SIGN_IN_PROVIDERS: dict[str, dict[str, str]] = {}
 SOCIALACCOUNT_PROVIDERS: dict[str, dict[str, Any]] = {}
 if _oidc := _provider("UNSTUCK_OIDC"):
-    _oidc["name"] = env.str("UNSTUCK_OIDC_NAME", "").strip() or "single sign-on"
+    _oidc["name"] = os.environ.get("UNSTUCK_OIDC_NAME", "").strip() or "single sign-on"
     SIGN_IN_PROVIDERS["oidc"] = _oidc
     SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
         "APP": _oidc | {"provider_id": "oidc", "settings": {"server_url": _oidc["url"]}},

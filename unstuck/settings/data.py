@@ -1,18 +1,19 @@
 """The database, the uploads and the embedding model."""
 
+import os
 from pathlib import Path
 
 from psycopg import ProgrammingError
 from psycopg.conninfo import conninfo_to_dict
 
 from unstuck.home import SetupError
-from unstuck.settings.sources import env, home
+from unstuck.settings.sources import home
 from unstuck.stack import postgres
 
-if env.str("DATABASE_URL", ""):
+if os.environ.get("DATABASE_URL", ""):
     # libpq reads the address itself, so that any which works for psql works here.
     try:
-        given = conninfo_to_dict(env.str("DATABASE_URL"))
+        given = conninfo_to_dict(os.environ["DATABASE_URL"])
     except ProgrammingError:
         raise SetupError("DATABASE_URL must look like postgres://USER:PASSWORD@HOST/DATABASE.") from None
 else:
@@ -40,6 +41,6 @@ CACHES = {
 }
 MEDIA_ROOT = home.uploads
 
-named_model = env.str("UNSTUCK_MODEL", "")
+named_model = os.environ.get("UNSTUCK_MODEL", "")
 MODEL_IS_DOWNLOADED = not named_model
 MODEL_FOLDER = None if named_model == "off" else Path(named_model or home.model).expanduser().resolve()

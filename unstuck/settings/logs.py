@@ -1,13 +1,15 @@
 """What is logged and where, and who may read the metrics."""
 
-from unstuck.home import SetupError
-from unstuck.settings.sources import env, home, switch
+import os
 
-METRICS_TOKEN = env.str("UNSTUCK_METRICS_TOKEN", "").strip()
+from unstuck.home import SetupError
+from unstuck.settings.sources import home, switch
+
+METRICS_TOKEN = os.environ.get("UNSTUCK_METRICS_TOKEN", "").strip()
 if METRICS_TOKEN and not (len(METRICS_TOKEN) >= 16 and METRICS_TOKEN.isascii()):
     raise SetupError("UNSTUCK_METRICS_TOKEN must be 16 or more ASCII characters: try `openssl rand -hex 24`.")
 
-level = env.str("UNSTUCK_LOG_LEVEL", "").strip().upper() or "WARNING"
+level = os.environ.get("UNSTUCK_LOG_LEVEL", "").strip().upper() or "WARNING"
 if level not in ("ERROR", "WARNING", "INFO", "DEBUG"):
     raise SetupError(f"UNSTUCK_LOG_LEVEL must be error, warning, info or debug, not {level.lower()!r}.")
 # Below that, libraries log whole addresses and tokens.

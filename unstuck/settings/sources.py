@@ -4,11 +4,8 @@ import os
 from collections.abc import Collection
 from urllib.parse import SplitResult, urlsplit
 
-import environ
-
 from unstuck.home import Home, SetupError
 
-env = environ.Env()
 home = Home.locate()
 home.create()
 

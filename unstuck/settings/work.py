@@ -1,11 +1,12 @@
 """Celery, and what it does by the clock."""
 
+import os
 from urllib.parse import quote, urlsplit
 
 from unstuck.home import SetupError
-from unstuck.settings.sources import env, home
+from unstuck.settings.sources import home
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "") or f"redis+socket://{quote(str(home.redis_socket))}"
+CELERY_BROKER_URL = os.environ.get("REDIS_URL", "") or f"redis+socket://{quote(str(home.redis_socket))}"
 if CELERY_BROKER_URL.startswith("unix://"):
     CELERY_BROKER_URL = CELERY_BROKER_URL.replace("unix://", "redis+socket://", 1)
 try:
