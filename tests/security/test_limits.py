@@ -12,6 +12,7 @@ from django.utils import timezone
 from forum.models import Bucket
 from forum.throttling import throttle
 from tests.html import Document
+from tests.signing_in.steps import reset_password, sign_in, who
 from unstuck.web import limits
 
 PASTE = "KeyError: 'lost otherwise'"
@@ -131,3 +132,11 @@ def test_guesses_at_one_password_are_limited_whatever_their_address_host_and_cas
 
     assert [reply.status_code for reply in replies] == [200] * 5 + [429]
     assert replies[-1]["Retry-After"] == "300"
+
+
+def test_whoever_forgot_their_password_and_guessed_signs_in_once_they_reset_it(client, asker, mailoutbox):
+    for _ in range(5):
+        sign_in(asker, "a guess")
+    assert who(sign_in(asker)) == ""
+
+    assert who(sign_in(asker, reset_password(client, asker, mailoutbox))) == "asker"

@@ -1,9 +1,13 @@
 """Joining by mail domain, and verified addresses."""
 
 import pytest
+from allauth.account.models import EmailAddress
+from django.core.management import CommandError
 from django.test import Client
 
 from forum.actions.accounts import make_setup_key
+from forum.actions.posting import ask_question
+from forum.actions.tokens import issue_token
 from forum.models import User
 from tests import texts
 from tests.signing_in.steps import code_in, sign_in, sign_up, type_code, unstuck, verify, who
@@ -111,3 +115,42 @@ def test_the_header_offers_signing_up_only_where_one_can(configure, client, doma
     configure(PRIVATE="off", SIGN_UP="invitation", SIGN_UP_DOMAINS=domains)
 
     assert ("/accounts/signup/" in client.get("/questions/").text) == is_shown
+
+
+def test_a_sign_up_that_was_never_verified_gives_way_to_an_invitation(client, mailoutbox):
+    sign_up(stranger := Client(), "ada@example.org", "ada")
+
+    client.get(unstuck("invite", "Ada@example.org"))
+    type_code(stranger, mailoutbox[0])
+    assert not EmailAddress.objects.exists()
+    sign_up(client, username="ada")
+
+    assert (who(client), stranger.get("/questions/").status_code) == ("ada", 302)
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        verify,
+        lambda user: Client().force_login(user),
+        lambda user: issue_token(owner=user, scopes=["read"]),
+        lambda user: ask_question(author=user, title="A question of long ago", body="It fails."),
+        lambda user: User.objects.update(role=User.Role.MODERATOR),
+        lambda user: User.objects.update(is_active=False),
+    ],
+    ids=["verified", "signed in", "token", "post", "role", "deactivated"],
+)
+def test_an_account_that_was_ever_more_than_a_sign_up_keeps_its_address(asker, mark):
+    mark(asker)
+
+    with pytest.raises(CommandError, match="has an account already"):
+        unstuck("invite", asker.email)
+
+
+def test_typing_an_address_does_not_end_its_owners_sign_up(client, mailoutbox):
+    sign_up(client, "ada@example.org", "ada")
+
+    sign_up(Client(), "ada@example.org", "stranger")
+    type_code(client, mailoutbox[0])
+
+    assert who(client) == "ada"

@@ -20,6 +20,7 @@ from forum.importers.export import export_threads
 from forum.models import Question, Tag, User
 from tests.html import Document
 from tests.roles.scene import set_scene
+from tests.signing_in.steps import who
 from tests.webhooks.receivers import Receiver
 from triage.models import Report
 from unstuck.webhooks import tasks as webhook_tasks
@@ -156,6 +157,23 @@ def test_a_member_finds_the_word_at_those_addresses_and_no_proxy_may_keep_it(sce
     assert showing >= {"/questions/", "/tags/hpc/", "/users/asker/", "/feeds/questions/", "/sitemap-0.xml"}
     assert showing >= {f"/questions/{scene.merged.pk}/", f"/api/v1/questions/{scene.question.pk}/"}
     assert [address for address, reply in replies.items() if "private" not in reply["Cache-Control"]] == []
+
+
+@pytest.mark.slow
+@pytest.mark.urls(__name__)
+def test_no_route_tells_a_session_that_owes_a_second_factor_anything(scene, configure, signed_in, admin):
+    configure(MFA="everyone")
+    browser = signed_in(admin)
+    User.objects.filter(pk=admin.pk).update(display_name="")  # or every header would have it
+
+    showing = [address for address in addresses(scene) if PLANTED in everything_in(browser.get(address))]
+
+    assert (showing, who(browser)) == ([], "admin")
+
+
+@pytest.mark.parametrize("query", ["page=2", "similar=1"])
+def test_a_threads_other_pages_are_closed_too(client, question, query):
+    assert client.get(f"{question.get_absolute_url()}?{query}").url.startswith("/accounts/login/?next=")
 
 
 def test_what_exists_and_what_does_not_get_the_same_reply(client, question):

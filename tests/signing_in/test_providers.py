@@ -139,6 +139,20 @@ def test_a_domain_takes_the_providers_word_or_else_a_code(
     assert list(EmailAddress.objects.values_list("email", "verified")) == [(ADA, True)]
 
 
+@pytest.mark.parametrize(("verified", "outcome"), [(True, "ada"), (False, "")])
+def test_a_sign_up_that_was_never_verified_gives_way_to_the_providers_word(
+    provider, configure, client, verified, outcome
+):
+    configure(PRIVATE="on", SIGN_UP_DOMAINS="example.org")
+    sign_up(Client(), ADA, "ada")
+
+    provider.sign_in(client, 1, ADA, verified=verified)
+    choose_name(client, ADA, "ada")
+
+    assert who(client) == outcome
+    assert User.objects.get(email=ADA).check_password(texts.PASSWORD) != verified
+
+
 def test_a_work_address_is_found_among_githubs_others(github, configure, client):
     configure(SIGN_UP_DOMAINS="example.org")
     github.other_emails = [{"email": "Ada@Example.org", "primary": False, "verified": True}]

@@ -21,9 +21,13 @@ def is_invited(request: HttpRequest) -> bool:
     return invitation_of(request) is not None or is_valid_setup_key(request.session.get(SETUP_KEY, ""))
 
 
+def admits_uninvited() -> bool:
+    """Without an invitation, but with the right address if the forum names domains."""
+    return bool(settings.SIGN_UP_IS_OPEN or settings.SIGN_UP_DOMAINS)
+
+
 def may_sign_up(request: HttpRequest) -> bool:
-    """With the right address, if the forum names domains."""
-    return bool(settings.SIGN_UP_IS_OPEN or settings.SIGN_UP_DOMAINS) or is_invited(request)
+    return admits_uninvited() or is_invited(request)
 
 
 def is_in_domains(email: str) -> bool:

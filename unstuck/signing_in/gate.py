@@ -64,7 +64,7 @@ def _stop_visitor(request: HttpRequest) -> HttpResponse | None:
 
 
 def _stop_member(request: HttpRequest) -> HttpResponse | None:
-    if settings.MFA == "optional" or request.path.startswith(API):
+    if settings.MFA == "optional":
         return None
     user = request.user
     if not isinstance(user, User) or not needs_second_factor(user) or has_shown_second_factor(request):
@@ -73,7 +73,8 @@ def _stop_member(request: HttpRequest) -> HttpResponse | None:
     is_set_up = has_second_factor(user)
     step = "mfa_reauthenticate" if is_set_up else "mfa_activate_totp"
     route = _route_of(request)
-    if route and route.url_name in OPEN | ({step} if is_set_up else FOR_SETTING_UP):
+    allowed = OPEN | ({step} if is_set_up else FOR_SETTING_UP)
+    if route and (route.url_name in allowed or _asks_for_a_token(route)):
         return None
     return _send_to(request, step, "This needs your second factor", "Open the forum in another tab to go on.")
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from forum.actions.inviting import make_invitation
 from forum.models import User
+from unstuck.signing_in.addresses import drop_unfinished_sign_up
 
 logger = logging.getLogger(__name__)
 
@@ -18,6 +19,7 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def invite(*, actor: User | None, email: str, note: str, days: int) -> str:
     """Returns the link. With an address it is mailed, and whoever has it counts as owning that address."""
+    drop_unfinished_sign_up(email)
     invitation, key = make_invitation(actor=actor, email=email, note=note, days=days)
     link = settings.SITE_URL + reverse("invitation", args=[key])
     if email:

@@ -1,7 +1,9 @@
 """Getting back into an account: by a reset mail, or with the operator's help."""
 
+from allauth.account.adapter import get_adapter
 from allauth.account.forms import ResetPasswordForm, ResetPasswordKeyForm
 from allauth.account.models import EmailAddress
+from allauth.core import context
 from allauth.socialaccount.models import SocialAccount
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -24,6 +26,8 @@ class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
     def save(self) -> None:
         super().save()
         _disconnect_unless_verified(self.user)
+        # allauth forgets the wrong passwords typed beside the address, but not those beside the name.
+        get_adapter()._delete_login_attempts_cached_email(context.request, username=self.user.username)
 
 
 @transaction.atomic

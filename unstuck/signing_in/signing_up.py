@@ -14,6 +14,7 @@ from django.http import HttpRequest
 
 from forum.actions.inviting import accept_invitation
 from forum.models import User
+from unstuck.signing_in.addresses import drop_unfinished_sign_up
 from unstuck.signing_in.admission import invitation_of, is_in_domains, is_invited, may_sign_up, require_domain
 
 
@@ -30,6 +31,11 @@ class SignUpRules(BaseSignupForm):  # type: ignore[misc]
 
     def email_from_provider(self) -> str:
         return ""
+
+    def full_clean(self) -> None:
+        if self.is_bound:  # before any field, since it frees a username too
+            drop_unfinished_sign_up(self.proved_email)
+        super().full_clean()
 
     def clean_email(self) -> str:
         email = self.cleaned_data["email"]

@@ -2,16 +2,12 @@ from django import template
 from django.conf import settings
 
 from forum.models import Visitor
+from unstuck.signing_in.admission import admits_uninvited
 from unstuck.signing_in.second_factor import needs_second_factor
 
 register = template.Library()
 register.filter(needs_second_factor)
-
-
-@register.simple_tag
-def can_sign_up() -> bool:
-    """Without an invitation."""
-    return bool(settings.SIGN_UP_IS_OPEN or settings.SIGN_UP_DOMAINS)
+register.simple_tag(admits_uninvited, name="can_sign_up")
 
 
 @register.filter
