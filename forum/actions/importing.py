@@ -20,8 +20,8 @@ from forum.importers.naming import tag_names, title_from, unnamed
 from forum.importers.planning import Plan
 from forum.importers.records import Author, Key
 from forum.locks import lock_named
-from forum.markup.blocks import COLOUR_CODES
 from forum.models import Post, Question, Revision, TagLink, User
+from pastes.repairing.characters import COLOUR_CODES
 from pastes.secrets import redact
 
 ROWS_A_STATEMENT = 500

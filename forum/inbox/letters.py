@@ -11,8 +11,8 @@ from django.urls import reverse
 
 from forum.inbox.follows import hearing_members
 from forum.inbox.wording import sentence_for
-from forum.markup.blocks import COLOUR_CODES
 from forum.models import Notification, User
+from pastes.repairing.characters import COLOUR_CODES
 
 Kind = Notification.Kind
 SIGNING_PURPOSE = "unsubscribe"

@@ -1,17 +1,16 @@
 """Code and logs, shown as they were pasted. A block's `pre` elements, joined, are its raw text."""
 
-import re
 from html import escape
 
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from pastes import Span
+from pastes.repairing.characters import COLOUR_CODES
 
 WRAPPED_LINES = 4
 UNFOLDED_LINES = 30
 LINES_AROUND = 8  # stay open on each side of a log's error, or at each end of a log with none
-COLOUR_CODES = re.compile(r"(?:\x1b\[[0-9;?]{0,40}[A-Za-z])+")
 
 
 def code_block(code: str, highlighted: str | None = None) -> str:

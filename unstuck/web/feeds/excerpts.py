@@ -6,8 +6,8 @@ import re
 import nh3
 from django.conf import settings
 
-from forum.markup.blocks import COLOUR_CODES
 from forum.models import Post
+from pastes.repairing.characters import COLOUR_CODES
 
 BLOCK_END = re.compile(r"</(?:p|div|pre|li|h\d|t[dh])>|<br>")
 HTML_READ = 20_000  # of a post, which can be a megabyte long
