@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
 from django.db.models import QuerySet
+from django.http import Http404
 
 from forum.access import visible_posts
 from forum.arrays import among
@@ -81,7 +82,9 @@ def read_thread(user: Visitor, question: Question, *, page: int | None = None) -
         )
 
     openings = [post for post in posts.values() if post.is_question]
-    opening = next(entry(post) for post in openings if post.question is question)
+    opening = next((entry(post) for post in openings if post.question is question), None)
+    if opening is None:
+        raise Http404("There is no such question.")  # it has only just been hidden
     duplicates = [entry(post) for post in openings if post.question is not question]
     if duplicates:
         combined = combine_votes(question, openings, Vote.objects.filter(post__in=openings))

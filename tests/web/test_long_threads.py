@@ -1,4 +1,5 @@
 import pytest
+from django.http import Http404
 
 from forum import outlines
 from forum.actions.accepting import accept_answer
@@ -6,6 +7,8 @@ from forum.actions.editing import delete_post
 from forum.actions.merging import merge_questions
 from forum.actions.posting import post_answer, post_comment
 from forum.actions.voting import cast_vote
+from forum.models import Post
+from forum.threads import read_thread
 from tests.html import Document
 from triage.models import IndexEntry, Report
 from triage.verdicts import judge_cause
@@ -90,3 +93,9 @@ def test_an_imported_thread_that_awaits_comparing_asks_for_its_similar_threads(c
     assert f'data-pending="/questions/{question.pk}/-/diagnosis/"' in page
     assert link in client.get(f"/questions/{question.pk}/-/diagnosis/").content.decode()
     assert link in client.get(f"{question.get_absolute_url()}?similar=1").content.decode()
+
+
+def test_a_thread_that_is_hidden_while_it_is_read_is_absent(question, asker, outsider):
+    delete_post(actor=asker, post=Post.objects.get(pk=question.opening.pk))
+    with pytest.raises(Http404):
+        read_thread(outsider, question)
