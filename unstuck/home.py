@@ -121,6 +121,9 @@ class Home:
     def remember_address(self, address: str) -> None:
         (self.run / "address").write_text(address)
 
+    def has_served(self) -> bool:
+        return (self.run / "address").exists()
+
     def last_backup(self) -> datetime | None:
         """When one was last made from this home, wherever it was written."""
         with suppress(FileNotFoundError):

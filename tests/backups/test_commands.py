@@ -3,6 +3,7 @@
 import secrets
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -124,6 +125,33 @@ def test_anothers_tables_count_as_data(new_forum, original):
 def test_a_restore_is_refused_while_anyone_is_connected(forum, original):
     with psycopg.connect(forum.database):
         assert refusal(forum, "restore", "--replace", original.backup).startswith("Stop the forum")
+
+
+def test_a_restore_is_refused_while_an_idle_web_server_runs_elsewhere(forum, original):
+    """The heartbeat comes over a connection of another role, as a real one's is gone a moment later."""
+    beat = (
+        "INSERT INTO monitoring_heartbeat VALUES ('web', now(), now())"
+        " ON CONFLICT (part) DO UPDATE SET seen_at = now()"
+    )
+    owner = make_conninfo(forum.database, user="unstuck")
+    execute(owner, beat)
+    with ThreadPoolExecutor() as background:
+        said = background.submit(refusal, forum, "restore", "--replace", original.backup)
+        while not wait([said], timeout=0.5).done:
+            execute(owner, beat)
+
+    assert said.result() == "Stop the forum before restoring. `unstuck web` still runs somewhere."
+
+
+def test_a_home_keeps_its_key_when_a_restore_is_aimed_at_another_database(new_forum, forum, original):
+    key = forum.home.secret_key()
+    forum.home.create()
+    forum.home.remember_address(forum.url)
+
+    said = refusal(forum, "restore", original.backup, DATABASE_URL=new_forum().database)
+
+    assert "whose database is not this one" in said
+    assert forum.home.secret_key() == key
 
 
 def test_a_restore_that_fails_or_is_killed_leaves_the_forum_as_it_was(forum, original, clients):

@@ -117,8 +117,9 @@ def test_a_backup_under_a_stream_of_posts_and_uploads_restores_into_an_empty_hom
         asked = new.ask(texts.SHAPE_ERROR, title="After the restore")
 
         def asked_after(cursor):
-            changes = new.api(f"changes/?cursor={cursor}&limit=100&kind=asked")["results"]
-            return [change["question"] for change in changes]
+            page = new.api(f"changes/?cursor={cursor}&limit=100&kind=asked")
+            later = asked_after(page["cursor"]) if page["has_more"] else []
+            return [change["question"] for change in page["results"]] + later
 
         assert set(asked_after(early)) >= {*acknowledged[1:], asked}
         assert asked in asked_after(late)  # a reader who had got past the backup misses nothing new

@@ -12,10 +12,14 @@ from unstuck.backups.archive import DATABASE, SECRET_KEY, UPLOADS, Archive, too_
 from unstuck.backups.files import clear_drafts, sync_folder, written_aside
 from unstuck.backups.making import make_backup
 from unstuck.home import Home, SetupError
+from unstuck.monitoring import pulse
+from unstuck.monitoring.heartbeats import sightings
+from unstuck.monitoring.models import Heartbeat
 from unstuck.stack import postgres, programs
 from unstuck.stack.clients import provide_clients
 from unstuck.stack.supervisor import AlreadyRunning, supervise
 
+NEXT_BEAT_SECONDS = pulse.PAUSE_SECONDS + 3
 LEAVING_SECONDS = 3  # the server lists a closed connection for a moment longer
 OTHER_CONNECTIONS = """
     SELECT count(*) FROM pg_stat_activity
@@ -37,11 +41,18 @@ def restore_backup(
     check_archive(archive)
     with _stopped_forum(home, say), state.upkeep_lock():
         _require_no_connections()
+        if os.environ.get("DATABASE_URL"):
+            _require_no_heartbeat()
         saved: list[str] = []
         if state.holds_a_forum() or state.holds_other_tables():
             if not replace:
                 raise SetupError("This forum holds data. Add --replace to back it up and then replace it.")
             saved = _back_up(home, say) if back_up else []
+        elif not replace and _serves_another_database(home, archive):
+            raise SetupError(
+                f"{home.path} has served a forum whose database is not this one. Check DATABASE_URL, "
+                "name an empty UNSTUCK_HOME, or add --replace to overwrite that forum's secret key."
+            )
         try:
             _put_in_place(home, archive)
             for name in set(saved) - set(archive.manifest.uploads):
@@ -54,9 +65,8 @@ def restore_backup(
 def _stopped_forum(home: Home, say: Callable[[str], None]) -> Iterator[None]:
     """Keeps `unstuck up` from starting, and runs the private database, which is made if it is missing."""
     is_private = not os.environ.get("DATABASE_URL")
-    with suppress(
-        OperationalError
-    ):  # before `supervise`, which would end a forum whose supervisor was killed
+    # Before `supervise`, which would end a forum whose supervisor was killed.
+    with suppress(OperationalError):
         _require_no_connections()
     connection.close()
     busy = f"`unstuck restore` is using the forum in {home.path}. Try again when it has finished."
@@ -79,6 +89,23 @@ def _require_no_connections() -> None:
             if time.monotonic() > deadline:
                 raise SetupError("Stop the forum before restoring. Other processes are using its database.")
             time.sleep(0.1)
+
+
+def _require_no_heartbeat() -> None:
+    """An idle web server keeps no connection, and would acknowledge posts that the restore then erases."""
+    if Heartbeat._meta.db_table not in connection.introspection.table_names():
+        return
+    before = set(Heartbeat.objects.values_list("part", "seen_at"))
+    silence = min(sighting.seconds_ago for sighting in sightings().values())
+    time.sleep(min(max(NEXT_BEAT_SECONDS - silence, 0), NEXT_BEAT_SECONDS))
+    if beats := set(Heartbeat.objects.values_list("part", "seen_at")) - before:
+        raise SetupError(f"Stop the forum before restoring. `unstuck {max(beats)[0]}` still runs somewhere.")
+
+
+def _serves_another_database(home: Home, archive: Archive) -> bool:
+    """As when DATABASE_URL is missing from the operator's shell, or names a scratch database."""
+    is_same_key = archive.members.read(SECRET_KEY).decode(errors="replace") == home.secret_key()
+    return home.has_served() and not state.applied_migrations() and not is_same_key
 
 
 def _back_up(home: Home, say: Callable[[str], None]) -> list[str]:
