@@ -61,7 +61,6 @@ services:
 
   postgres:
     image: pgvector/pgvector:pg18
-    command: [postgres, -c, jit=off, -c, random_page_cost=1.1]
     restart: unless-stopped
     environment:
       POSTGRES_USER: unstuck

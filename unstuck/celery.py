@@ -1,3 +1,4 @@
+import logging
 import os
 import warnings
 from typing import Any
@@ -6,6 +7,8 @@ from celery import Celery, beat, signals
 from celery.exceptions import SecurityWarning
 
 from unstuck.home import Home
+
+logger = logging.getLogger(__name__)
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "unstuck.settings")
 # `unstuck up` says this itself, and Celery's advice names an option that it does not have.
@@ -19,6 +22,20 @@ app.set_default()  # the current app is otherwise set for this thread only
 
 class Scheduler(beat.Scheduler):
     """Keeps no schedule file that a crash could corrupt, and leaves a heartbeat for health checks."""
+
+    producer: Any = None  # each task takes one from the pool; Celery's own waits for Redis, ever longer
+    _is_failing = False
+
+    def apply_entry(self, entry: beat.ScheduleEntry, producer: Any = None) -> None:
+        """Celery would log a traceback for each task, for as long as Redis is down."""
+        try:
+            self.apply_async(entry, advance=False)
+        except beat.SchedulingError as error:
+            if not self._is_failing:
+                logger.warning("Scheduled work waits until Redis takes tasks again. %s", error)
+            self._is_failing = True
+        else:
+            self._is_failing = False
 
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         (Home.locate().run / "scheduler-heartbeat").touch()

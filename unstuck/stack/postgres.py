@@ -28,8 +28,6 @@ def start(home: Home, supervisor: Supervisor) -> None:
         "listen_addresses": "",
         "port": PORT,
         "unix_socket_directories": f'"{home.postgres_sockets}"',
-        "jit": "off",  # compiling costs more than any of the forum's queries
-        "random_page_cost": 1.1,  # at the default, meant for spinning disks, it reads whole tables
         "log_checkpoints": "off",
         # A failed statement and its details quote users' text and secrets.
         "log_min_error_statement": "panic",
