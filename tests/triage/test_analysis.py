@@ -126,6 +126,21 @@ def test_a_failed_edit_leaves_no_old_report_and_is_found_by_its_words(
     assert [each["thread"]["id"] for each in found] == [question.pk]
 
 
+def test_a_failed_answer_shows_on_its_own_thread_until_it_is_deleted(answer, ask, client, work):
+    def offers_a_retry(question):
+        return "An answer could not be analysed" in client.get(question.get_absolute_url()).text
+
+    other = ask()
+    work()
+    assert not offers_a_retry(answer.question)
+
+    Report.objects.filter(post=answer).update(status="failed")
+    assert (offers_a_retry(answer.question), offers_a_retry(other)) == (True, False)
+
+    delete_post(actor=answer.author, post=answer)
+    assert not offers_a_retry(answer.question)
+
+
 def test_retrying_a_thread_covers_its_failed_answers(answer, outsider, work):
     work()
     Report.objects.filter(post=answer).update(status="failed")
