@@ -142,6 +142,19 @@ def test_the_mail_server_is_tried_and_sent_nothing(settings, monkeypatch):
     assert "refused" in said(servers.check_mail())
 
 
+def test_a_database_that_was_stopped_in_good_order_has_no_complaint_quoted(home):
+    home.postgres.mkdir()
+    (home.logs / "postgres.log").write_text(
+        "LOG:  database system is ready to accept connections\n"
+        "FATAL:  terminating connection due to administrator command\n"
+        "FATAL:  the database system is shutting down\n"
+    )
+
+    [finding] = servers.check_database(home)
+
+    assert finding.message.strip() == "The forum's PostgreSQL is not running."
+
+
 def test_pending_and_unknown_migrations_are_told_apart(db):
     recorder = MigrationRecorder(connection)
     recorder.migration_qs.filter(app="monitoring").delete()

@@ -134,6 +134,6 @@ def _last_complaint(home: Home) -> str:
     text = log.read_text(errors="replace") if log.exists() else ""
     since_serving = text.rpartition("ready to accept connections")[2]
     complaints = re.findall(
-        r"(?:FATAL|PANIC): +(?!terminating connection|the database system is)(.+)", since_serving
+        r"(?:FATAL|PANIC): ++(?!terminating connection|the database system is)(.+)", since_serving
     )
     return f"Its log ends with: {complaints[-1]}" if complaints else ""
