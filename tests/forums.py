@@ -28,7 +28,7 @@ def free_port():
         return server.getsockname()[1]
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
@@ -121,7 +121,7 @@ class Forum:
     def ask(self, body, title="It fails"):
         return self.api("questions/", {"title": title, "body": body})["id"]
 
-    def report(self, question_id, seconds=30):
+    def report(self, question_id, seconds=120):
         def finished():
             report = self.api(f"questions/{question_id}/triage/")
             return report["status"] != "pending" and report

@@ -60,7 +60,14 @@ class Site(ExitStack):
             with suppress(psycopg.OperationalError), psycopg.connect(**self._database) as connection:
                 return [connection.execute(query, values).fetchall()]
 
-        return eventually(read, seconds=120)[0]
+        return eventually(read)[0]
+
+    @contextmanager
+    def without_refreshing(self):
+        """The one process that does background work could otherwise be the one to take a new post."""
+        with psycopg.connect(**self._database) as connection:
+            connection.execute("SELECT pg_advisory_lock(hashtext('refresh'))")
+            yield
 
     @contextmanager
     def poisoned(self, *kinds):
@@ -74,7 +81,7 @@ class Site(ExitStack):
 
     def victim(self, kind):
         """The process that the poison has caught."""
-        return psutil.Process(int(eventually((self.poisons / kind).read_text, seconds=60)))
+        return psutil.Process(int(eventually((self.poisons / kind).read_text)))
 
 
 def family(process):

@@ -40,7 +40,7 @@ def mid_task(site, forum, stream):
 
 
 def wait_for_end(processes):
-    eventually(lambda: not any(map(is_alive, processes)), seconds=120)
+    eventually(lambda: not any(map(is_alive, processes)))
 
 
 def status_of_a_new_question(forum):
@@ -64,8 +64,10 @@ def test_redis_is_stopped(forum, stream):
     with stream:
         with down(forum, "Redis"):
             stream.flow_on()
-            assert status_of_a_new_question(forum) == "pending"
+            eventually(lambda: status_of_a_new_question(forum) == "pending")
+            eventually(lambda: "Scheduled work waits" in forum.output)
         stream.recover()
+    assert "Message Error" not in forum.output
     assert stream.refused == 0
     assert set(stream.copies_sent()) == {1}
 
@@ -74,7 +76,8 @@ def test_redis_is_frozen(forum, stream):
     with stream:
         with frozen(forum.service("Redis")):
             stream.flow_on()
-            assert status_of_a_new_question(forum) == "pending"
+            # A task that the worker had in hand may still find the first.
+            eventually(lambda: status_of_a_new_question(forum) == "pending")
         stream.recover()
     assert stream.refused == 0
     assert set(stream.copies_sent()) == {1}
@@ -147,5 +150,5 @@ def test_the_scheduler_is_killed(site, forum, stream):
             assert forum.report(forum.ask("Is this triaged with no scheduler?"))["status"] == "done"
             outdated = stream.written[0].question
             site.rows("UPDATE forum_post SET html_version = '0' WHERE question_id = %s RETURNING 1", outdated)
-        eventually(lambda: site.rows("SELECT FROM forum_post WHERE html_version = '0'") == [], seconds=120)
+        eventually(lambda: site.rows("SELECT FROM forum_post WHERE html_version = '0'") == [])
     assert stream.refused == 0

@@ -42,7 +42,7 @@ def assert_overtaken(site, forum, *hanging):
         if len(tried_twice) == len(hanging) and not stuck:  # a busy machine has missed every chance
             site.rows(ATTEMPT_AGAIN, hanging[0])
         if stuck:
-            assert forum.report(forum.ask(texts.MISSING_MODULE), seconds=120)["status"] == "done"
+            assert forum.report(forum.ask(texts.MISSING_MODULE))["status"] == "done"
         return stuck and statuses(site, stuck[0])[0] == "pending"
 
     eventually(is_overtaken, seconds=240)
@@ -51,10 +51,13 @@ def assert_overtaken(site, forum, *hanging):
 def retry(site, forum, *questions):
     for question in questions:
         forum.api(f"questions/{question}/triage/retry/", {})
-    eventually(lambda: set(statuses(site, *questions)) == {"done"}, seconds=60)
+    eventually(lambda: set(statuses(site, *questions)) == {"done"})
 
 
 def test_more_poisoned_posts_than_processes_fail_visibly_and_hold_up_no_other(site, forum, stream):
+    def found_by(word):
+        return {each["thread"]["id"] for each in forum.api(f"search/?q={word}&limit=50")["results"]}
+
     workers = forum.service("The worker").children()
     with stream:
         with site.poisoned(*KINDS):
@@ -65,12 +68,11 @@ def test_more_poisoned_posts_than_processes_fail_visibly_and_hold_up_no_other(si
             hanging = [forum.ask(poisoned("hang")) for _ in range(len(workers) + 1)]
             assert_overtaken(site, forum, *hanging)
             questions = [raising, crashing, *hanging]
-            eventually(lambda: set(statuses(site, *questions)) == {"failed"}, seconds=120)
+            eventually(lambda: set(statuses(site, *questions)) == {"failed"})
 
         assert forum.report(crashing)["status"] == "failed"
         assert "The diagnosis failed" in forum.get(f"/questions/{crashing}/")[1]
-        found = forum.api("search/?q=marmalade&limit=50")["results"]
-        assert {each["thread"]["id"] for each in found} >= set(questions)
+        eventually(lambda: found_by("marmalade") >= set(questions))  # indexed just after it fails
         retry(site, forum, *questions)
     assert stream.refused == 0
     assert forum.service("The worker").children() == workers
@@ -103,10 +105,10 @@ def test_an_import_with_poison_in_it_ends_and_holds_up_no_other_post(site, forum
     with stream, ThreadPoolExecutor() as background:
         with site.poisoned(*KINDS):
             command = background.submit(forum.run, "import", "threads.jsonl")
-            ids = eventually(imported, seconds=120)
+            ids = eventually(imported)
             assert_overtaken(site, forum, ids["hang"])
             assert command.result(120).returncode == 0, command.result().stderr
-            eventually(lambda: statuses(site, *(ids[kind] for kind in KINDS)) == ["failed"] * 4, seconds=120)
+            eventually(lambda: statuses(site, *(ids[kind] for kind in KINDS)) == ["failed"] * 4)
 
         assert "Triage has failed on" in command.result().stdout
         assert statuses(site, ids["none"]) == ["done"]
@@ -125,7 +127,7 @@ def test_an_upgrade_that_fails_on_old_posts_redoes_the_rest_and_holds_up_no_new_
         with site.poisoned(*KINDS):
             site.rows(outdate, list(questions.values()))
             assert_overtaken(site, forum, questions["hang"])
-            eventually(lambda: statuses(site, *questions.values()) == ["done", *["failed"] * 3], seconds=120)
+            eventually(lambda: statuses(site, *questions.values()) == ["done", *["failed"] * 3])
 
         assert site.rows("SELECT FROM triage_report WHERE engine_version = '0'") == []
         assert forum.report(questions["hang"])["error"]["type"] == "RuntimeError"
@@ -160,5 +162,5 @@ def test_a_poisoned_paste_fails_alone(site, forum, stream):
         for kind in ("throw", "crash"):
             with site.poisoned(kind):
                 assert_refused(to_api(poisoned(kind)), to_paste_box(poisoned(kind)))
-        eventually(is_answered_during_a_hang, seconds=120)
+        eventually(is_answered_during_a_hang)
     assert stream.refused == 0

@@ -75,7 +75,7 @@ def another_web_server(forum, **settings):
         subprocess.Popen(command, env=other.environment, stdout=output, stderr=output) as server,
     ):
         try:
-            eventually(lambda: other.get("/questions/")[0] == 200, seconds=120)
+            eventually(lambda: other.get("/questions/")[0] == 200)
             yield other
         finally:
             server.terminate()
@@ -86,7 +86,7 @@ def test_each_post_is_analysed_once_and_each_mail_and_webhook_sent_once(site, pa
         with ThreadPoolExecutor(4) as askers:
             burst = list(askers.map(lambda forum: forum.ask(texts.SHAPE_ERROR), pair * 10))
         stream.flow_on()
-    assert {pair[0].report(question, seconds=60)["status"] for question in burst} == {"done"}
+    assert {pair[0].report(question)["status"] for question in burst} == {"done"}
 
     assert stream.refused == 0
     assert set(stream.copies_sent()) == {1}
@@ -95,14 +95,15 @@ def test_each_post_is_analysed_once_and_each_mail_and_webhook_sent_once(site, pa
 
 def test_a_post_that_one_worker_is_slow_with_is_not_taken_by_the_other(site, pair):
     with site.poisoned("hold"):
-        question = pair[0].ask(failing_with("poison-hold"))
-        site.victim("hold")
+        with site.without_refreshing():
+            question = pair[0].ask(failing_with("poison-hold"))
+            site.victim("hold")
         eventually(lambda: site.rows(ATTEMPTS, question) == [(1, True)])
         # Once this is redone, the other worker has looked at every post that is due.
         other = pair[0].ask(texts.SHAPE_ERROR)
         pair[0].report(other)
         site.rows("UPDATE forum_post SET html_version = '' WHERE question_id = %s RETURNING 1", other)
-        eventually(lambda: site.rows("SELECT FROM forum_post WHERE html_version = ''") == [], seconds=60)
+        eventually(lambda: site.rows("SELECT FROM forum_post WHERE html_version = ''") == [])
     assert pair[0].report(question)["status"] == "done"
     assert site.rows(ATTEMPTS, question)[0][0] == 1
 
@@ -118,7 +119,7 @@ def test_one_half_goes_on_when_the_other_dies_in_the_middle_of_a_task(site, pair
             stream.recover()
         assert left.report(question)["status"] == "done"
     assert stream.refused == 0
-    eventually(lambda: lost.get("/questions/")[0] == 200, seconds=120)
+    eventually(lambda: lost.get("/questions/")[0] == 200)
 
 
 def test_workers_whose_connections_to_redis_fell_silent_connect_again(site, pair, network):

@@ -9,11 +9,18 @@ import re
 import resource
 import signal
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pastes
 
 FOLDER = Path(os.environ["POISONS"])
+
+
+def sign(switch):
+    """Never makes the file, which the test may have removed this moment."""
+    with suppress(FileNotFoundError), switch.open("r+") as file:
+        file.write(f"{os.getpid():10}")
 
 
 def throw(switch):
@@ -27,14 +34,14 @@ def crash(switch):
 
 def hang(switch):
     """In C, holding the interpreter's lock, and deaf to every signal that can be blocked."""
-    switch.write_text(str(os.getpid()))
+    sign(switch)
     signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     ctypes.PyDLL(None).sleep(600)
 
 
 def hold(switch):
     """Says which process has the post in hand, and keeps it there."""
-    switch.write_text(str(os.getpid()))
+    sign(switch)
     while switch.exists():
         time.sleep(0.02)
 
