@@ -7,6 +7,7 @@ from typing import Any
 from psycopg import Connection
 
 from bench.data import LONG_THREAD
+from triage.similar.terms import names_in
 
 WORD = re.compile(r"[A-Za-z_]{5,30}")
 LISTED = "FROM forum_question WHERE deleted_at IS NULL AND merged_root_id IS NULL AND source <> ''"
@@ -23,7 +24,8 @@ class Text:
 
     @property
     def words(self) -> list[str]:
-        return WORD.findall(self.title)[:3] or ["memory"]
+        """Those that search takes: it refuses the very commonest."""
+        return [word for word in WORD.findall(self.title) if names_in(word)][:3] or ["memory"]
 
 
 @dataclass(frozen=True)
