@@ -25,6 +25,7 @@ def prepare_first(forum: Forum, file: Path | None) -> Sample:
         if not _is_furnished(forum):
             say("Adding authors, votes, events and a long thread")
             forum.require("bench.data", "furnish")
+        forum.require("bench.data", "recount")
         with forum.connect() as database:
             return draw_sample(database)
 
@@ -34,9 +35,8 @@ def prepare_tenfold(tenfold: Forum, first: Forum) -> None:
     if not tenfold.home.path.exists():
         draft = tenfold.home.path.with_suffix(".new")
         shutil.rmtree(draft, ignore_errors=True)
-        subprocess.run(
-            ["cp", "-a", first.home.path, draft], check=True
-        )  # PostgreSQL's files keep their owner
+        # Unlike shutil, this keeps the owner of PostgreSQL's files.
+        subprocess.run(["cp", "-a", first.home.path, draft], check=True)
         draft.rename(tenfold.home.path)
     with tenfold.running():
         if not count_threads(tenfold):
@@ -47,6 +47,7 @@ def prepare_tenfold(tenfold: Forum, first: Forum) -> None:
         tenfold.require("bench.data", "furnish")
     say(f"Cloning to {TIMES} times the threads, unless that has been done")
     tenfold.require("bench.data", "clone")
+    tenfold.require("bench.data", "recount")
 
 
 def count_threads(forum: Forum) -> int:

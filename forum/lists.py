@@ -32,7 +32,7 @@ from forum.prepared import prepared
 from forum.scores import combined_scores
 from forum.tags import current_links, inherited_links, tagged, tags_by_question
 
-PAGE_SIZE = 30
+PAGE_SIZE = 25
 
 
 class Tab(StrEnum):

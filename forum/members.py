@@ -8,7 +8,7 @@ from django.utils import timezone
 from forum.models import Post, User, Visitor
 from forum.permissions import is_admin
 
-PROLIFIC = 1000  # posts, which are too many to go through for a page
+PROLIFIC = 200  # posts, which are too many to go through for a page
 
 
 class Group(StrEnum):

@@ -12,7 +12,7 @@ from forum.models import Post, Question, Visitor, Vote
 from forum.permissions import is_moderator
 from forum.prepared import prepared
 
-ANSWERS_A_PAGE = 15
+ANSWERS_A_PAGE = 10
 
 
 class Line(NamedTuple):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from forum.models import Tag, TagMerge
+from forum.prepared import prepared
 from pastes.secrets import make_storable
 
 # Each leads to the name that triage gives. It holds until the forum has a tag or synonym of that name.
@@ -40,8 +41,9 @@ def look_up(names: Iterable[str]) -> dict[str, Tag]:
 
 
 def find_tag(name: str) -> Tag | None:
-    tag = look_up([name])[name]
-    return tag if tag.pk else None
+    key = make_storable(name).lower()
+    known = {tag.name: tag.synonym_of or tag for tag in _named(key, BUILT_IN.get(key, key))}
+    return known.get(key) or known.get(BUILT_IN.get(key, key))
 
 
 def access_tag(name: str) -> Tag:
@@ -63,3 +65,8 @@ def all_synonyms() -> dict[str, str]:
     stored = Tag.objects.exclude(synonym_of=None).values_list("name", "synonym_of__name")
     built_in = {name: tag for name, tag in canonical_names(BUILT_IN).items() if name != tag}
     return dict(sorted((built_in | dict(stored)).items()))
+
+
+@prepared
+def _named(name: str, other_name: str) -> QuerySet[Tag]:
+    return Tag.objects.filter(Q(name=name) | Q(name=other_name)).select_related("synonym_of")

@@ -3,6 +3,11 @@
 from difflib import SequenceMatcher
 from functools import cache, cached_property
 
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers.python import PythonLexer
+
+from forum.markup.blocks import code_block
 from forum.markup.posts import render_markdown, render_post
 from triage.causes import Cause, load_catalogue
 from triage.causes.entries import Entry
@@ -65,8 +70,8 @@ def _showcases() -> dict[str, Showcase]:
 
 
 def _program(program: str, *, beside: str) -> str:
-    """Highlighted, with the lines marked that its twin lacks."""
+    """Highlighted, with the lines marked that its twin lacks. Unlike a post, it needs no child process."""
     steps = SequenceMatcher(None, program.split("\n"), beside.split("\n")).get_opcodes()
-    changed = [str(at + 1) for step, start, end, _, _ in steps if step != "equal" for at in range(start, end)]
-    marks = f' hl_lines="{" ".join(changed)}"' if changed else ""
-    return render_markdown(f"````python{marks}\n{program}\n````")
+    changed = [at + 1 for step, start, end, _, _ in steps if step != "equal" for at in range(start, end)]
+    html = highlight(program, PythonLexer(stripnl=False), HtmlFormatter(nowrap=True, hl_lines=changed))
+    return code_block(program, html)

@@ -59,3 +59,10 @@ def get_ready_for_the_first_post(**kwargs: Any) -> None:
     from unstuck.preloading import warm_up_after_forking
 
     warm_up_after_forking()
+
+
+@signals.task_postrun.connect
+def shrink_after_a_task(**kwargs: Any) -> None:
+    from unstuck.preloading import give_back_freed_memory
+
+    give_back_freed_memory()

@@ -10,6 +10,7 @@ from django.apps import apps
 from django.template import engines
 from django.template.loader import get_template
 from django.urls import get_resolver
+from pygments.lexers.python import PythonLexer
 
 from forum.markup.posts import render_markdown
 from triage import engine
@@ -35,12 +36,17 @@ def load_before_forking() -> None:
         model._meta.get_fields()
     engine.version()  # reads the catalogue
     current_model()
+    PythonLexer()  # compiles its patterns
 
     gc.collect()
-    with suppress(AttributeError):  # only glibc has it
-        ctypes.CDLL(None).malloc_trim(0)  # reading the model leaves as much again, freed but not given back
+    give_back_freed_memory()  # reading the model leaves as much again
     gc.freeze()  # a collection writes to each object that it looks at, and so would copy the shared pages
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+
+
+def give_back_freed_memory() -> None:
+    with suppress(AttributeError):  # only glibc has it
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def warm_up_after_forking() -> None:

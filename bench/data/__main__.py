@@ -10,7 +10,13 @@ import django
 from unstuck.home import Home
 from unstuck.stack.borrowing import borrow_database
 
-STEPS = {"settle": "settling", "furnish": "furnishing", "clone": "cloning", "admit": "furnishing"}
+STEPS = {
+    "settle": "settling",
+    "recount": "settling",
+    "furnish": "furnishing",
+    "clone": "cloning",
+    "admit": "furnishing",
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m bench.data")

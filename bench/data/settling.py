@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from forum.markup import posts as markup
 from forum.models import Post
-from triage import analysis
+from triage import analysis, recounting
 from triage.models import Report
 from triage.similar import neighbours
 
@@ -26,6 +26,11 @@ def settle() -> None:
         with ProcessPoolExecutor(mp_context=get_context("spawn"), initializer=django.setup) as pool:
             compared = pool.map(neighbours.compare, threads, chunksize=20)
             list(tqdm(compared, "Comparing threads", len(threads), leave=False, disable=None))
+
+
+def recount() -> None:
+    """As the worker does every five minutes."""
+    recounting.recount()
 
 
 def _outdated() -> int:

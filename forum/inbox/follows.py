@@ -6,6 +6,7 @@ from django.db.models.functions import Coalesce
 from forum.access import listed_questions
 from forum.merges import questions_of
 from forum.models import Follow, Question, Tag, User
+from forum.prepared import prepared
 
 
 def hearing_members() -> QuerySet[User]:
@@ -25,6 +26,8 @@ def follows_of(subject: Question | Tag) -> QuerySet[Follow]:
 
 
 def is_following(user: User, subject: Question | Tag) -> bool:
+    if isinstance(subject, Tag):
+        return bool(_tag_follows(user.pk, subject.name))
     return follows_of(subject).filter(user=user).exists()
 
 
@@ -37,3 +40,8 @@ def followed_threads(user: User) -> QuerySet[Question]:
 
 def followed_tags(user: User) -> QuerySet[Tag]:
     return Tag.objects.filter(follows__user=user, follows__is_following=True).order_by("name")
+
+
+@prepared
+def _tag_follows(member_id: int, tag_name: str) -> QuerySet[Follow]:
+    return Follow.objects.filter(user=member_id, tag__name=tag_name, is_following=True)

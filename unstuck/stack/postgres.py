@@ -28,6 +28,7 @@ def start(home: Home, supervisor: Supervisor) -> None:
         "listen_addresses": "",
         "port": PORT,
         "unix_socket_directories": f'"{home.postgres_sockets}"',
+        "shared_buffers": "64MB",  # the system caches the files too, and gives that memory up when asked
         "log_checkpoints": "off",
         # A failed statement and its details quote users' text and secrets.
         "log_min_error_statement": "panic",

@@ -2,6 +2,7 @@
 
 import html
 from datetime import datetime
+from functools import lru_cache
 from pathlib import PureWindowsPath
 
 from django import template
@@ -19,6 +20,7 @@ from forum.models import Post, Question, User, Visitor
 register = template.Library()
 
 MINUTE, HOUR, DAY, MONTH = 60, 3600, 86_400, 30 * 86_400
+_NEW_MEMBER = User()
 
 
 @register.tag
@@ -35,6 +37,16 @@ class AddressNode(template.Node):
     def render(self, context: template.Context) -> str:
         path = address(*(part.resolve(context) for part in self.parts))
         return html.escape(path) if context.autoescape else path
+
+
+@register.filter
+def tag_links(names: list[str]) -> str:
+    return mark_safe("".join(map(_tag_link, names)))
+
+
+@lru_cache(maxsize=4096)
+def _tag_link(name: str) -> str:
+    return format_html('<a class="tag" href="{}">{}</a>', address("tag", name), name)
 
 
 @register.simple_tag
@@ -126,7 +138,7 @@ def may_answer(user: Visitor, question: Question) -> bool:
 
 def _once_signed_in(user: Visitor) -> Visitor:
     """A visitor is offered what a new member could do, and signs in on sending it."""
-    return user if user.is_authenticated else User()
+    return user if user.is_authenticated else _NEW_MEMBER
 
 
 @register.filter

@@ -1,6 +1,7 @@
 """A thread's page, and the buttons on its posts."""
 
 from django.contrib import messages
+from django.contrib.auth.middleware import get_user
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -34,6 +35,7 @@ def thread(request: HttpRequest, question_id: int, slug: str = "") -> HttpRespon
     duplicates = {str(entry.post.question_id): entry.post for entry in thread.duplicates}
     draft = drafts.take(request, f"answer-{question.pk}")
     context = {
+        "user": get_user(request),  # not the lazy stand-in, which is slow, and each post asks a lot of it
         "question": question,
         "thread": thread,
         "came_from": duplicates.get(request.GET.get("from", "")),

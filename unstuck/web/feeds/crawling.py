@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from forum.access import listed_questions
+from forum.addresses import address
 from forum.keeping import kept
 from forum.models import Post, Question
 from unstuck.web.feeds.excerpts import absolute
@@ -49,7 +50,7 @@ def robots(request: HttpRequest) -> HttpResponse:
 def sitemap_index(request: HttpRequest) -> HttpResponse:
     numbers = listed_questions().annotate(number=F("pk") / SECTION_SIZE).values_list("number", flat=True)
     in_use = kept("sitemap sections", lambda: list(numbers.distinct().order_by("number")))
-    sections = [{"location": absolute(reverse("sitemap_section", args=[number]))} for number in in_use]
+    sections = [{"location": absolute(address("sitemap_section", number))} for number in in_use]
     return render(request, "sitemap_index.xml", {"sitemaps": sections}, content_type="application/xml")
 
 
