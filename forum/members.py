@@ -31,5 +31,9 @@ def find_members(user: Visitor, *, words: str = "", group: str = Group.EVERYONE)
 
 
 def prolific_members() -> QuerySet[User]:
-    one_more = Post.objects.filter(author=OuterRef("pk")).values("author")[PROLIFIC : PROLIFIC + 1]
+    return members_with_over(PROLIFIC)
+
+
+def members_with_over(posts: int) -> QuerySet[User]:
+    one_more = Post.objects.filter(author=OuterRef("pk")).values("author")[posts : posts + 1]
     return User.objects.alias(one_more=Subquery(one_more)).filter(one_more__isnull=False)

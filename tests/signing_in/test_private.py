@@ -23,6 +23,7 @@ from tests.roles.scene import set_scene
 from tests.signing_in.steps import who
 from tests.webhooks.receivers import Receiver
 from triage.models import Report
+from unstuck.web.feeds.crawling import SECTION_SIZE
 from unstuck.webhooks import tasks as webhook_tasks
 from unstuck.webhooks.actions import add_webhook
 from unstuck.webhooks.routing import route
@@ -95,7 +96,7 @@ def addresses(scene):
         "tag_name": ["hpc"],
         "name": [s.upload.name],
         "slug": ["old-title"],
-        "number": [0],
+        "number": [scene.question.pk // SECTION_SIZE],
         "provider_id": ["github", "oidc"],
         "uidb36": ["1"],
         "key": [make_invitation(actor=None, note=PLANTED)[1]],
@@ -154,7 +155,8 @@ def test_a_member_finds_the_word_at_those_addresses_and_no_proxy_may_keep_it(sce
     }
 
     showing = {address for address, reply in replies.items() if PLANTED in everything_in(reply)}
-    assert showing >= {"/questions/", "/tags/hpc/", "/users/asker/", "/feeds/questions/", "/sitemap-0.xml"}
+    sitemap = f"/sitemap-{scene.question.pk // SECTION_SIZE}.xml"
+    assert showing >= {"/questions/", "/tags/hpc/", "/users/asker/", "/feeds/questions/", sitemap}
     assert showing >= {f"/questions/{scene.merged.pk}/", f"/api/v1/questions/{scene.question.pk}/"}
     assert [address for address, reply in replies.items() if "private" not in reply["Cache-Control"]] == []
 
