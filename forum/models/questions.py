@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from forum.models.posts import Post
 
 SOLVED = models.Q(accepted_answer__isnull=False) | models.Q(closed_as_completed=True)
+UNLISTED = models.Q(deleted_at__isnull=False) | models.Q(merged_into__isnull=False)
 SLUG_LENGTH = 70
 UNDATED = datetime(1970, 1, 1, tzinfo=UTC)  # lists a thread last when its source gave no date
 
@@ -50,6 +51,7 @@ class Question(Sourced):
             models.Index(fields=["-created_at", "-id"], name="newest_questions"),
             models.Index(fields=["author", "-created_at", "-id"], name="newest_by_author"),
             models.Index(fields=["-created_at", "-id"], condition=SOLVED, name="newest_solved"),
+            models.Index(fields=["id"], condition=UNLISTED, name="unlisted_questions"),
         ]
         constraints = [
             *Sourced.Meta.constraints,
