@@ -5,7 +5,7 @@ from django.core import checks
 
 from forum import signals
 from triage.causes import CatalogueError, load_catalogue
-from triage.causes.releases import TableError, load_tables
+from triage.causes.releases import load_tables
 
 
 class TriageConfig(AppConfig):
@@ -34,6 +34,6 @@ def check_catalogue(**kwargs: Any) -> list[checks.CheckMessage]:
     try:
         load_catalogue()
         load_tables()
-    except (CatalogueError, TableError) as error:
+    except CatalogueError as error:
         return [checks.Error(str(error), id="triage.E001")]
     return []

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from triage.causes.releases import TableError, digest, load_tables
+from triage.causes import CatalogueError
+from triage.causes.releases import digest, load_tables
 from triage.causes.releases.loader import FOLDER
-from triage.causes.releases.ranges import cuda_of_build, release_of, rules_out, specifier
-from triage.causes.versions import VersionRange
+from triage.causes.versions import VersionRange, cuda_of_build, release_of
 
 SOURCE = 'source = "https://example.org/notes"\n'
 REMOVED = f"[[removed]]\n{SOURCE}"
@@ -74,7 +74,7 @@ def test_no_release_falls_in_two_ranges_of_a_fit():
 def test_a_malformed_table_is_refused_with_its_file_and_field(folder, file, text, complaint):
     (folder / file).write_text(text)
 
-    with pytest.raises(TableError) as refusal:
+    with pytest.raises(CatalogueError) as refusal:
         load_tables(folder)
 
     assert str(refusal.value).startswith(f"{file}: {complaint}")
@@ -106,14 +106,14 @@ def test_loading_the_catalogue_reads_no_table():
     ],
 )
 def test_only_a_version_that_is_surely_outside_is_ruled_out(allowed, version, is_out):
-    assert rules_out(VersionRange.parse(allowed), version) is is_out
+    assert VersionRange.parse(allowed).rules_out(version) is is_out
 
 
 @pytest.mark.parametrize(
     ("allowed", "for_pip"), [("==2.2", "==2.2.*"), (">=3.7, <=3.10", ">=3.7,<3.11"), (">1.9", ">=1.10")]
 )
 def test_a_range_means_the_same_to_pip(allowed, for_pip):
-    assert specifier(VersionRange.parse(allowed)) == for_pip
+    assert VersionRange.parse(allowed).specifier == for_pip
 
 
 @pytest.mark.parametrize(("version", "cuda"), [("2.3.0+cu121", "12.1"), ("1.4+cu92", "9.2"), ("2.3+cpu", "")])

@@ -1,6 +1,7 @@
 """Finds the likely causes of a post's error in a catalogue of Markdown files. Needs no Django."""
 
-from triage.causes.loader import CatalogueError, load_catalogue
+from triage.causes.fields import CatalogueError
+from triage.causes.loader import load_catalogue
 from triage.causes.matcher import MATCHER_VERSION, find_causes
 from triage.causes.model import FAMILIES, Cause, Confidence
 

@@ -7,6 +7,10 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
+class CatalogueError(Exception):
+    """A cause's file, or a table of releases, is malformed."""
+
+
 class FieldError(Exception):
     def __init__(self, field: str, problem: str) -> None:
         super().__init__(f"{field}: {problem}")
@@ -18,6 +22,12 @@ def blaming(field: str) -> Iterator[None]:
         yield
     except ValueError as error:
         raise FieldError(field, str(error)) from error
+
+
+def https_address(text: str) -> str:
+    if not text.startswith("https://"):
+        raise ValueError("must be an https:// address")
+    return text
 
 
 class Fields:

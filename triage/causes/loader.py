@@ -9,7 +9,7 @@ from pathlib import Path
 from triage.causes.conditions import SEARCHED, Condition
 from triage.causes.documents import Fence, Section, split_front_matter, split_sections
 from triage.causes.entries import Catalogue, Clue, Entry, Programs
-from triage.causes.fields import FieldError, Fields, T, blaming
+from triage.causes.fields import CatalogueError, FieldError, Fields, T, blaming, https_address
 from triage.causes.model import FAMILIES, Confidence
 from triage.causes.patterns import Pattern
 from triage.causes.proofs.environments import environments
@@ -21,10 +21,6 @@ from triage.causes.wording import Wording
 CATALOGUE = Path(__file__).with_name("catalogue")
 
 _ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
-
-
-class CatalogueError(Exception):
-    """A cause's file is malformed."""
 
 
 @cache
@@ -77,8 +73,8 @@ def _read_entry(text: str, *, family: str, id: str) -> Entry:
         family=family,
         title=front.one("title", _title),
         confidence=front.one("confidence", _confidence),
-        docs=front.optional("docs", _url) or "",
-        source=front.optional("source", _url) or "",
+        docs=front.optional("docs", https_address) or "",
+        source=front.optional("source", https_address) or "",
         when=tuple(_read_test(fields) for fields in front.tables("when")),
         unless=tuple(_read_test(fields) for fields in front.tables("unless")),
         reasoners=front.many("reasoners", _reasoner),
@@ -178,12 +174,6 @@ def _confidence(text: str) -> Confidence:
     if text not in list(Confidence):
         raise ValueError("must be high, medium or low")
     return Confidence(text)
-
-
-def _url(text: str) -> str:
-    if not text.startswith("https://"):
-        raise ValueError("must be an https:// address")
-    return text
 
 
 def _reasoner(name: str) -> Reasoner:

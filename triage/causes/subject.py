@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import PureWindowsPath
 
 from pastes.model import Error, Frame, Reading
@@ -13,7 +14,6 @@ from triage.causes.patterns import searchable
 BUILT_IN = frozenset({"line", "where"})
 VERSION_PREFIX = "version."
 
-_MESSAGE_LENGTH = 8000
 _CHAIN_LENGTH = 3
 
 # <ipython-input-5-1b2c3d>, Cell In[5], Input In [5]
@@ -78,6 +78,12 @@ class Subject:
                 return frame
         return None
 
+    @property
+    def inner_frames(self) -> list[Frame]:
+        """The frames inside the asker's last one, innermost first."""
+        frames = reversed(self.error.frames if self.error else ())
+        return list(takewhile(lambda frame: frame is not self.own_frame, frames))
+
     @cached_property
     def line(self) -> bytes:
         return searchable(self.values.get("line", ""))
@@ -107,12 +113,7 @@ class Subject:
 
 
 def _headline(error: Error) -> str:
-    message = error.message
-    if len(message) > _MESSAGE_LENGTH:
-        # TensorFlow and torch.compile put the reason after pages of context, so keep both ends.
-        half = _MESSAGE_LENGTH // 2
-        message = f"{message[:half]}\n{message[-half:]}"
-    return f"{error.type}: {message}" if error.type else message
+    return f"{error.type}: {error.message}" if error.type else error.message
 
 
 def _place(frame: Frame) -> str:

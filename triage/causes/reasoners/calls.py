@@ -1,6 +1,5 @@
 """Reads the asker's own failing line."""
 
-from pastes.model import Frame
 from triage.causes.model import Findings
 from triage.causes.patterns import Pattern
 from triage.causes.reasoners.model import Values, flags, reasoner
@@ -18,7 +17,7 @@ _DISPATCH_FILES = ("module.py", "functional.py")
 def called_layer(values: Values, subject: Subject) -> Findings:
     """The layer that failed, if the asker's line calls just one, and that one holds no others."""
     calls = {found.values["layer"] for found in _ATTRIBUTE_CALL.search_all(subject.line)}
-    entered = {frame.file for frame in _library_frames(subject) if not frame.file.endswith(_DISPATCH_FILES)}
+    entered = {frame.file for frame in subject.inner_frames if not frame.file.endswith(_DISPATCH_FILES)}
     if len(calls) != 1 or len(entered) > 1:
         return Findings()
     return Findings({"layer": calls.pop()})
@@ -29,13 +28,3 @@ def keyword_source(values: Values, subject: Subject) -> Findings:
     """A keyword argument that the asker's line does not spell out must have come from a dict."""
     written = {found.values["name"] for found in _KEYWORD_ARGUMENT.search_all(subject.line)}
     return flags(unpacked=values["keyword"] not in written)
-
-
-def _library_frames(subject: Subject) -> list[Frame]:
-    """The frames inside the asker's innermost one."""
-    frames = []
-    for frame in reversed(subject.error.frames if subject.error else ()):
-        if frame is subject.own_frame:
-            break
-        frames.append(frame)
-    return frames

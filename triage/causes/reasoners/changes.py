@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from triage.causes.model import Findings
-from triage.causes.reasoners.model import Values, flags, reasoner
-from triage.causes.reasoners.packages import known, libraries_of, package_of
+from triage.causes.reasoners.model import Values, flags, known, reasoner
+from triage.causes.reasoners.packages import libraries_of, package_of
 from triage.causes.releases import load_tables
 from triage.causes.releases.model import Change
-from triage.causes.releases.ranges import rules_out
 from triage.causes.subject import VERSION_PREFIX, Subject
 from triage.causes.versions import VersionRange
 
@@ -25,16 +24,13 @@ def release_change(values: Values, subject: Subject) -> Findings:
     if change is None:
         return Findings()
     user = next((each for each in libraries_of(subject) if not _belongs(each, change)), "")
-    can_pin = change.release and change.package != "python"
     return known(
         old=f"{change.keyword}=" if change.keyword else change.name,
         new=change.instead,
         project=change.package,
         release=change.release,
         installed=values.get(VERSION_PREFIX + change.package, ""),
-        requirement=f"{change.package}{'<' if change.is_removal else '>='}{change.release}"
-        if can_pin
-        else "",
+        requirement=_requirement(change),
         notes=change.source,
         user=user,
         user_package=package_of(user),
@@ -83,12 +79,19 @@ def _has(words: set[str], pattern: str) -> bool:
     return any(fnmatchcase(word, pattern) for word in words) if "*" in pattern else pattern in words
 
 
+def _requirement(change: Change) -> str:
+    """The releases that have the name, where pip can install one."""
+    if not change.release or change.package == "python":
+        return ""
+    return f"{change.package}{'<' if change.is_removal else '>='}{change.release}"
+
+
 def _is_contradicted(change: Change, values: Values) -> bool:
     """Whether the release that the post states still has the name, or has it already."""
     stated = values.get(VERSION_PREFIX + change.package)
     if not stated or not change.release:
         return False
-    return rules_out(VersionRange.parse(f"{'>=' if change.is_removal else '<'}{change.release}"), stated)
+    return VersionRange.parse(f"{'>=' if change.is_removal else '<'}{change.release}").rules_out(stated)
 
 
 def _belongs(library: str, change: Change) -> bool:

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from triage.causes.model import Findings
-from triage.causes.reasoners.model import Values, flags, reasoner
-from triage.causes.reasoners.packages import known, libraries_of, package_of
+from triage.causes.reasoners.model import Values, flags, known, reasoner
+from triage.causes.reasoners.packages import libraries_of, package_of
 from triage.causes.releases import load_tables
 from triage.causes.releases.model import Fit
-from triage.causes.releases.ranges import rules_out, specifier
 from triage.causes.subject import VERSION_PREFIX, Subject
 
 _PLATFORMS = ("python", "cuda")  # pip cannot change these
@@ -37,10 +36,10 @@ def platform_fit(values: Values, subject: Subject) -> Findings:
         if findings.values.get("framework", framework) != framework:
             continue
         findings |= Findings(
-            {"framework": framework, f"needed_{fit.partner}": fit.partner + specifier(needed)}
+            {"framework": framework, f"needed_{fit.partner}": fit.partner + needed.specifier}
         )
         if fit.partner == "python":
-            findings |= flags(wrong_python=rules_out(needed, values.get(VERSION_PREFIX + "python", "")))
+            findings |= flags(wrong_python=needed.rules_out(values.get(VERSION_PREFIX + "python", "")))
     return findings
 
 
@@ -50,8 +49,8 @@ def _misfits(values: Values) -> Iterator[tuple[Fit, Findings]]:
         if fit.partner in _PLATFORMS or not other or not (needed := fit.needed_by(own)):
             continue
         pair = known(misfit=f"{fit.package} {own}", partner=f"{fit.partner} {other}")
-        if rules_out(needed, other):
-            wanted = fit.partner + specifier(needed)
+        if needed.rules_out(other):
+            wanted = fit.partner + needed.specifier
             yield fit, pair | known(needed=wanted, requirements=_following(fit, other) or f'"{wanted}"')
         elif fit.follows and _are_other_builds(own, other):
             yield fit, pair | flags(other_build=True)
@@ -64,7 +63,7 @@ def _following(fit: Fit, partner_version: str) -> str:
         return ""
     release = partner_version.partition("+")[0]
     kept = f"{release}.*" if release.count(".") < 2 else release
-    return f'"{fit.partner}=={kept}" "{fit.package}{specifier(suiting)}"'
+    return f'"{fit.partner}=={kept}" "{fit.package}{suiting.specifier}"'
 
 
 def _are_other_builds(one: str, other: str) -> bool:

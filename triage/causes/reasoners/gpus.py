@@ -2,12 +2,11 @@
 
 from triage.causes.model import Findings
 from triage.causes.patterns import search_any, searchable
-from triage.causes.reasoners.model import Values, flags, reasoner
-from triage.causes.reasoners.packages import known
+from triage.causes.reasoners.model import Values, flags, known, reasoner
 from triage.causes.releases import load_tables
 from triage.causes.releases.model import Architecture
-from triage.causes.releases.ranges import cuda_of_build, release_of
 from triage.causes.subject import VERSION_PREFIX, Subject
+from triage.causes.versions import cuda_of_build, release_of
 
 
 @reasoner(

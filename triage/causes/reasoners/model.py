@@ -32,6 +32,11 @@ def flags(**holds: bool) -> Findings:
     return Findings({name: YES for name, held in holds.items() if held})
 
 
+def known(**values: str) -> Findings:
+    """Those of the values that are not empty."""
+    return Findings({name: value for name, value in values.items() if value})
+
+
 def numbers(text: str) -> list[int]:
     """The sizes in `32x512`, `[32, 512]` or `torch.Size([32, 512])`."""
     digits = "".join(character if character in "0123456789" else " " for character in text)

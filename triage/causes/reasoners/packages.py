@@ -4,7 +4,7 @@ Only known names are offered for installing: a guessed one may be a stranger's.
 """
 
 from triage.causes.model import Findings
-from triage.causes.reasoners.model import Values, flags, reasoner
+from triage.causes.reasoners.model import Values, flags, known, reasoner
 from triage.causes.subject import Subject
 
 _RENAMED = {
@@ -41,11 +41,6 @@ _PACKAGES = {module: module.replace("_", "-") for module in _SAME_NAME.split()} 
 _DEEP = 2  # frames below the public function that was called; its own checks of arguments lie above
 
 
-def known(**values: str) -> Findings:
-    """Those of the values that are not empty."""
-    return Findings({name: value for name, value in values.items() if value})
-
-
 def package_of(module: str) -> str:
     """Empty for a module that is not well known."""
     return _PACKAGES.get(module.partition(".")[0], "")
@@ -53,13 +48,8 @@ def package_of(module: str) -> str:
 
 def libraries_of(subject: Subject) -> list[str]:
     """The library of each frame inside the asker's last one, innermost first, without Python's own."""
-    libraries = []
-    for frame in reversed(subject.error.frames if subject.error else ()):
-        if frame is subject.own_frame:
-            break
-        if frame.package and frame.package != "python":
-            libraries.append(frame.package)
-    return libraries
+    packages = (frame.package for frame in subject.inner_frames)
+    return [package for package in packages if package and package != "python"]
 
 
 @reasoner(takes="module", gives="package")

@@ -8,20 +8,15 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
-from triage.causes.fields import FieldError, Fields, T
+from triage.causes.fields import CatalogueError, FieldError, Fields, T, https_address
 from triage.causes.patterns import Pattern
 from triage.causes.releases.model import Architecture, Change, Fit, Tables, Toolkit
-from triage.causes.releases.ranges import NUMBERS
-from triage.causes.versions import VersionRange
+from triage.causes.versions import NUMBERS, VersionRange
 from triage.causes.wording import VALUE_LENGTH
 
 FOLDER = Path(__file__).parent
 
 _NAME = re.compile(r"(?P<name>\w+(?:\.\w+)*)|(?P<callee>(?:[\w*]+\.)?[\w*]+)\((?P<keyword>\w+)=\)")
-
-
-class TableError(Exception):
-    """A table's file is malformed."""
 
 
 @cache
@@ -58,7 +53,7 @@ def _opened(folder: Path, path: Path) -> Iterator[Fields]:
         yield fields
         fields.finish()
     except (FieldError, OSError, tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise TableError(f"{path.relative_to(folder).as_posix()}: {error}") from error
+        raise CatalogueError(f"{path.relative_to(folder).as_posix()}: {error}") from error
 
 
 def _rows(folder: Path, file: str, heading: str, read: Callable[[Fields], T]) -> tuple[T, ...]:
@@ -134,9 +129,7 @@ def _release(text: str) -> str:
 
 
 def _address(text: str) -> str:
-    if not text.startswith("https://"):
-        raise ValueError("must be an https:// address")
-    return _code(text)
+    return _code(https_address(text))
 
 
 def _code(text: str) -> str:
