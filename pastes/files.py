@@ -3,7 +3,8 @@
 import codecs
 import re
 
-from pastes.notebooks import NotebookError, failing_cell, fenced, looks_like_notebook
+from pastes.fencing import fenced
+from pastes.notebooks import NotebookError, failing_cell, looks_like_notebook
 
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
 _MARKS = (

@@ -57,10 +57,8 @@ _SUBSTITUTIONS = tuple(
             "<path>",
         ),
         (r"\b0x[\da-fA-F]+\b|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{8,}(?:-[\da-f]{4,})*\b", "<id>"),
-        (
-            r"(?<![\w.])(?:[\w<>]++\.)+(?=\w+\(\) (?:got|missing|takes))",
-            "",
-        ),  # only Python 3.10 on adds the class
+        # The class before a function's name, which Python adds only from 3.10 on
+        (r"(?<![\w.])(?:[\w<>]++\.)+(?=\w+\(\) (?:got|missing|takes))", ""),
         (r"(?:(?<=state_dict for )|(?<=size mismatch for )|(?<=host=))[\w.]+", "<name>"),
         (r"(?<=of layer )(?!type)\w+|\b[A-Za-z]\w*_\d+\b(?::\d+)?|\b\w+_input\b", "<name>"),
         (r"(?<![\w.])\d[\d.]* ?(?:[KMGTP]i?B|bytes)\b", "<size>"),

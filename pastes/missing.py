@@ -41,7 +41,7 @@ _Need = Callable[[_Post], str | None]
 _AMD = re.compile(r"\b(?:HIP|ROCm|MIOpen|RCCL|hip[A-Z]\w+|HSA_\w+)\b")
 
 
-def _the_error(post: _Post) -> str | None:
+def _the_error(post: _Post) -> str:
     return "If it prints an error, add all of it as text; `python script.py > output.log 2>&1` saves it."
 
 
@@ -69,7 +69,7 @@ def _shapes_code(post: _Post) -> str | None:
     return "Add the model's code and the failing call, with what `print(x.shape)` shows for each input."
 
 
-def _true_line(post: _Post) -> str | None:
+def _true_line(post: _Post) -> str:
     return (
         "Add the traceback of `CUDA_LAUNCH_BLOCKING=1 python script.py`, since the GPU reports errors late."
     )
@@ -128,7 +128,7 @@ def _nccl_log(post: _Post) -> str | None:
     return "Add your launch command and every rank's output from a run with `NCCL_DEBUG=INFO` set."
 
 
-def _host_memory(post: _Post) -> str | None:
+def _host_memory(post: _Post) -> str:
     is_windows_message = bool(post.error and "paging file" in post.error.message[:_MESSAGE_HEAD])
     command = "systeminfo" if is_windows_message else "free -h"
     return f"Add how much memory the machine has, which `{command}` prints."

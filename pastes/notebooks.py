@@ -4,11 +4,11 @@ import json
 import re
 from typing import Any
 
+from pastes.fencing import fenced
 from pastes.repairing.characters import COLOUR_CODES
 
 _Json = dict[str, Any]
 
-_BACKTICKS = re.compile(r"`+")
 _NOTEBOOK_START = re.compile(r'\s{0,20}\{\s{0,20}"(?:cells|nbformat|metadata)"\s{0,20}:')
 _WORD = re.compile(r"[\w.+-]{1,30}")
 _PRINTED_TRACEBACK = "Traceback (most recent call last)"
@@ -85,14 +85,6 @@ def _kernel(notebook: _Json) -> tuple[str, str]:
     language, version = _joined(info.get("name")), _joined(info.get("version"))
     language = language.lower() if _WORD.fullmatch(language) else "python"
     return language, version if _WORD.fullmatch(version) else ""
-
-
-def fenced(text: str, language: str = "") -> str:
-    """A fenced block that nothing in the text can close."""
-    longest = max(map(len, _BACKTICKS.findall(text)), default=0)
-    fence = "`" * max(3, longest + 1)
-    body = text.strip("\r\n")
-    return f"{fence}{language}\n{body}\n{fence}"
 
 
 def _joined(value: object, separator: str = "") -> str:

@@ -34,7 +34,7 @@ AWS_SECRET = SecretKind("AWS secret key", "Deactivate the key under Security cre
 AWS_SESSION = SecretKind("AWS session token", "Revoke the role's active sessions in AWS IAM.")
 PRIVATE_KEY = SecretKind("private key", "Make a new key pair, and remove the old one wherever it is trusted.")
 URL_PASSWORD = SecretKind("password", "Change it at the service that the address points to.")
-UNSTUCK = SecretKind("Unstuck API token", "Ask the forum's admin to revoke it.")
+UNSTUCK = SecretKind("Unstuck API token", "Revoke it at /accounts/tokens/ on its forum.")
 
 _Span = tuple[int, int]
 _Finder = Callable[[str], Iterable[_Span]]

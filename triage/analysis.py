@@ -20,6 +20,7 @@ from forum.errands import alone_at
 from forum.markup import posts as markup
 from forum.models import Event, Post
 from forum.waking import wake
+from pastes.titling import error_line
 from triage import engine
 from triage.diagnosing import diagnose_question
 from triage.isolation import TIME_LIMIT_SECONDS, EngineFailure, isolated
@@ -28,7 +29,6 @@ from triage.reports import channel_of, with_html
 from triage.signals import report_failed, report_stored
 from triage.similar import index, neighbours
 from triage.similar.profile import keys_of, profile_of
-from triage.titles import error_line
 
 logger = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ from functools import partial
 
 import pastes
 from forum.models import Post
+from pastes.titling import suggest_title
 from triage import engine
 from triage.causes import Cause, Confidence
 from triage.causes.matcher import MOST_CAUSES
@@ -14,7 +15,6 @@ from triage.isolation import TIME_LIMIT_SECONDS, EngineFailure, EngineLost, isol
 from triage.models import Correction
 from triage.readings import added_to, correction_of, read_question
 from triage.teaching.matching import Taught, taught_causes_for
-from triage.titles import suggest_title
 
 
 def diagnose_draft(*, title: str, body: str) -> Diagnosis:

@@ -8,7 +8,9 @@ from django.conf import settings
 
 import pastes
 from forum import limits
-from forum.markup.quoting import as_block, as_code, as_text
+from forum.markup.quoting import as_code, as_text
+from pastes.environment import display_name, display_value
+from pastes.fencing import fenced
 from triage.models import Report
 from unstuck.cli.screen import inert, one_line
 
@@ -49,7 +51,7 @@ def _error(error: dict[str, Any] | None) -> str:
     lines = inert(": ".join(part for part in (error["type"], error["message"]) if part)).splitlines()
     text = _cut("\n".join(lines[:MESSAGE_LINES] + ["…"] * (len(lines) > MESSAGE_LINES)), MESSAGE_LENGTH)
     heading = _as_prose(f"**Error**{_place(error['frames'])}")
-    return f"{heading}\n\n{as_block(text)}"
+    return f"{heading}\n\n{fenced(text, 'text')}"
 
 
 def _place(frames: Sequence[dict[str, Any]]) -> str:
@@ -62,7 +64,8 @@ def _place(frames: Sequence[dict[str, Any]]) -> str:
 
 
 def _environment(facts: Sequence[dict[str, str]]) -> str:
-    named = [_as_text(f"{fact['name']} {fact['value']}", FACT_LENGTH) for fact in facts[:MOST_FACTS]]
+    shown = (f"{display_name(fact['name'])} {display_value(fact['value'])}" for fact in facts[:MOST_FACTS])
+    named = [_as_text(fact, FACT_LENGTH) for fact in shown]
     rest = f" and {len(facts) - MOST_FACTS} more" if len(facts) > MOST_FACTS else ""
     return _as_prose(f"**Environment:** {', '.join(named)}{rest}") if facts else ""
 

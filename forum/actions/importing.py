@@ -16,13 +16,14 @@ from forum.actions.tagging import tags_named
 from forum.actions.writing import prepare
 from forum.importers.html import to_markdown
 from forum.importers.matching import decided_here
-from forum.importers.naming import tag_names, title_from, unnamed
+from forum.importers.naming import tag_names, unnamed
 from forum.importers.planning import Plan
 from forum.importers.records import Author, Key
 from forum.locks import lock_named
 from forum.models import Post, Question, Revision, TagLink, User
 from pastes.repairing.characters import COLOUR_CODES
 from pastes.secrets import redact
+from pastes.titling import title_from
 
 ROWS_A_STATEMENT = 500
 

@@ -12,6 +12,7 @@ from pymdownx import twemoji_db
 import pastes
 from forum.importers.fields import is_web_address
 from forum.markup.dialect import DUNDER, INLINE_TAG, UNPACKING, WINDOWS_PATH
+from pastes.fencing import fenced, longer_backticks
 
 LANGUAGE = re.compile(r"lang(?:uage)?-(?!auto|none|default|nohighlight|plaintext)([\w+#-]+)")
 # Markdown that is written for another site may hold HTML, which the forum would show as text.
@@ -32,9 +33,8 @@ ESCAPES = {"&": "&amp;", "<": "&lt;"}
 
 def to_markdown(html: str, base: str) -> str:
     """Relative links are resolved against `base`. Without one, only their text is kept."""
-    html = html.replace(MARK, "").replace(
-        "<![", "&lt;!["
-    )  # the parser rejects a section that it does not know
+    # The parser rejects a section that it does not know.
+    html = html.replace(MARK, "").replace("<![", "&lt;![")
     soup = BeautifulSoup(f"<div>{html}</div>", "html.parser")
     try:
         return _escape_prose(_Converter(base).convert_soup(soup))
@@ -74,8 +74,7 @@ class _Converter(MarkdownConverter):
             return _code_span(code)
         classes = [name for tag in (el, el.code) if tag for name in tag.get_attribute_list("class")]
         language = next((found[1] for name in classes if (found := LANGUAGE.fullmatch(name))), "")
-        fence = _longer_backticks(code).ljust(3, "`")
-        return f"\n\n{fence}{language}\n{code}\n{fence}\n\n"
+        return f"\n\n{fenced(code, language)}\n\n"
 
     def convert_code(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "_noformat" in parent_tags:
@@ -166,14 +165,10 @@ def _text_of(element: Tag) -> str:
     return element.get_text().replace("\r\n", "\n")
 
 
-def _longer_backticks(code: str) -> str:
-    return max(re.findall("`+", code), key=len, default="") + "`"
-
-
 def _code_span(code: str) -> str:
     if not code.strip():
         return code
-    ticks, padding = _longer_backticks(code), " " * ("`" in code)
+    ticks, padding = longer_backticks(code), " " * ("`" in code)
     return ticks + padding + code.strip().replace("\n", " ") + padding + ticks
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-import textwrap
 import unicodedata
 from collections.abc import Iterable
 from urllib.parse import urlsplit
@@ -12,7 +11,6 @@ from forum.tags import TAG_NAME
 from pastes.secrets import redact
 
 REPOSITORY = re.compile(r"(/[^/]+/[^/]+)(?:/-)?/(?:issues|pull|discussions)/\d+")  # /acme/trainer/issues/12
-TITLE_LENGTH = 100
 STACK_EXCHANGE = re.compile(
     r"(?:[a-z0-9]+\.)*(?:(?:stackexchange|stackoverflow|serverfault|superuser|askubuntu|stackapps)\.com"
     r"|mathoverflow\.net)"
@@ -52,13 +50,6 @@ def _tag_name(label: str) -> str:
     symbols = (unicodedata.name(each, "").lower() for each in label if unicodedata.category(each) == "So")
     words = TAG_NAME.findall(label) or TAG_NAME.findall(" ".join(symbols))
     return "-".join(words)[: limits.TAG].rstrip(".-")
-
-
-def title_from(body: str) -> str:
-    """For a question that has none: its first line of words."""
-    lines = (line.strip("#*> \t") for line in body.splitlines() if not line.lstrip().startswith("```"))
-    first = next((line for line in lines if re.search(r"\w", line)), "Untitled question")
-    return textwrap.wrap(first[: TITLE_LENGTH * 2], TITLE_LENGTH, max_lines=1, placeholder="…")[0]
 
 
 def unnamed(user_id: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-import pastes
 from forum import limits
 from forum.importers.files import NOT_UTF8, UNDECODED, File
 from forum.importers.naming import digest
@@ -32,13 +31,10 @@ def read(file: File) -> Iterator[Item]:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """A first line that is part of the question stays there, and the error gives the title."""
+    """A first line that is part of the question stays there. A title is then made once secrets are out."""
     first, _, rest = text.partition("\n")
     heading = HEADING.match(first)
     stands_alone = not rest.partition("\n")[0].strip()
     if (heading or stands_alone) and rest and len(first) <= limits.TITLE and not first.startswith("```"):
         return first[heading.end() if heading else 0 :], re.sub(r"\A\s*\n", "", rest)
-    _, error = pastes.errors_in(text)
-    if error and error.type:
-        return f"{error.type}: {error.message}".partition("\n")[0][: limits.TITLE], text
     return "", text

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 
 from pastes.environment import forms, gpus, packages, paths, prose, reports, systems, versions
 from pastes.environment.boilerplate import prepare
-from pastes.environment.names import canonical_name, display_name, is_known
+from pastes.environment.names import canonical_name, display_name, display_value, is_known
 from pastes.environment.scanning import Mention
 from pastes.model import Fact
 
-__all__ = ["canonical_name", "display_name", "is_known", "read_facts"]
+__all__ = ["canonical_name", "display_name", "display_value", "is_known", "read_facts"]
 
 _SOURCES = (prose, forms, reports, packages, paths, systems, gpus)
 _MOST_VALUES = 8  # of one name; more is a table of releases, not what someone tried

@@ -58,7 +58,7 @@ def prepare(text: str) -> Post:
     for start, end in spans + _comments(lower):
         characters[start:end] = b" " * (end - start)
     cased = characters.decode()
-    return Post(original=text, cased=cased, lower=cased.lower())
+    return Post(cased=cased, lower=cased.lower())
 
 
 def _comments(text: str) -> list[tuple[int, int]]:

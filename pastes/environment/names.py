@@ -57,6 +57,7 @@ _SPELLINGS = {name: name for name in (*_PACKAGES.split(), "python", "cuda", "cud
 # What people call the chips that have no version.
 _LABELS = {"operating-system": "os", "platform": "os", "graphics-card": "gpu", "gpus": "gpu"}
 _DISPLAY = dict(zip(PLATFORM, ("Python", "OS", "CUDA", "cuDNN", "ROCm", "Driver", "GPU"), strict=True))
+_SYSTEMS = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
 
 # Some projects publish one package for each CUDA release:   mxnet-cu101mkl   cupy-cuda12x
 _PER_CUDA = r"(?:mxnet|cupy)[-_]cu(?:da)?\d{2,3}(?:x|mkl)?"
@@ -84,3 +85,8 @@ def is_known(name: str) -> bool:
 def display_name(name: str) -> str:
     """How a chip spells a fact's name. Packages keep their name on PyPI."""
     return _DISPLAY.get(name, name)
+
+
+def display_value(value: str) -> str:
+    """How a chip spells a fact's value. Only an operating system is stored under another spelling."""
+    return _SYSTEMS.get(value, value)

@@ -26,9 +26,8 @@ class Mention(NamedTuple):
 
 @dataclass(frozen=True)
 class Post:
-    """A post in three forms of one length, so that an offset means the same in each."""
+    """A post in two forms as long as the original, so that an offset means the same in each."""
 
-    original: str
     cased: str  # ASCII, with markup and the words of issue templates blanked out
     lower: str  # the same in lower case
 

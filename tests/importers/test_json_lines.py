@@ -66,7 +66,7 @@ def test_threads_that_break_the_forums_own_rules_come_in_whole(import_threads):
     )
 
     assert (result.status, result.errors) == (0, "")
-    assert titles()[1:] == [long_title, "Why does it hang?", "Untitled question", "a\ufffdb \ufffd"]
+    assert titles()[1:] == [long_title, "Why does it hang?", "Untitled", "a\ufffdb \ufffd"]
     empty = Question.objects.get(source_id="empty")
     assert (empty.created_at, empty.opening.created_at, empty.opening.body) == (UNDATED, None, "")
     assert Question.objects.get(source_id="long").opening.body == long_body

@@ -2,6 +2,7 @@
 
 import pytest
 
+from forum import limits
 from forum.importers.naming import tag_names
 from forum.models import Post, Question
 from forum.tags import TAG_NAME, tags_of
@@ -131,6 +132,14 @@ def test_a_text_file_is_a_question_whatever_it_is_called(run_import, save):
         ("Hello, my run stops", "Hello, my run stops\nafter an hour."),
         ("KeyError: 3", crash),
     ]
+
+
+def test_a_title_that_is_made_from_the_error_holds_no_part_of_a_secret(run_import, save):
+    length = limits.TITLE - 30  # the longest title would end inside the token
+    run_import(save("crash.log", f"Starting\nOSError: {'a' * length} {texts.HUGGING_FACE_TOKEN} was refused"))
+
+    assert Question.objects.get().title.startswith("OSError:")
+    assert "hf_" not in Question.objects.get().title
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pastes.environment import canonical_name, display_name, read_facts
+from pastes.environment import canonical_name, display_name, display_value, read_facts
 
 
 def facts(text):
@@ -202,3 +202,9 @@ def test_evidence_from_a_long_line_is_the_part_around_the_fact():
 def test_what_a_person_types_becomes_the_name_of_a_fact(typed, name, shown):
     assert canonical_name(typed) == name
     assert display_name(name) == shown
+
+
+def test_a_system_is_shown_under_its_proper_name_and_other_values_as_they_are():
+    facts = read_facts("I tried torch 2.3.0+cpu on Ubuntu, Windows 11 and my MacBook")
+
+    assert [display_value(fact.value) for fact in facts] == ["2.3.0+cpu", "Linux", "Windows", "macOS"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pastes import Kind, Reading
-from triage.titles import error_line
+from pastes.titling import error_line
 
 TITLE_LENGTH = 300
 PROSE_LENGTH = 600

@@ -11,6 +11,7 @@ import pastes
 from forum.arrays import among
 from forum.models import Post, Question, Visitor
 from forum.permissions import is_moderator
+from pastes.titling import error_line
 from triage.causes import Cause, Confidence
 from triage.models import IndexEntry, TaughtCause
 from triage.models.teaching import ID_PREFIX
@@ -19,7 +20,6 @@ from triage.similar.reaching import has_all
 from triage.similar.terms import names_in, number_of
 from triage.teaching import phrases
 from triage.teaching.examples import current_fingerprint, fingerprint_of, reader_version
-from triage.titles import error_line
 
 CAUSE_ID = re.compile(rf"{ID_PREFIX}([1-9]\d{{0,17}})", re.ASCII)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pastes import Error, Reading
-from pastes.environment import display_name
+from pastes.environment import display_name, display_value
 from triage.causes import Cause, Confidence
 from triage.engine import Diagnosis
 from unstuck.cli.markdown import render
@@ -40,7 +40,7 @@ def _error(error: Error, screen: Screen) -> str:
 
 
 def _environment(reading: Reading, screen: Screen) -> Iterator[str]:
-    facts = [f"{display_name(fact.name)} {fact.value}" for fact in reading.facts]
+    facts = [f"{display_name(fact.name)} {display_value(fact.value)}" for fact in reading.facts]
     facts += [name for name in reading.frameworks if not reading.values(name)]
     if facts:
         yield f"{screen.paint('Environment', BOLD)}\n{screen.wrap(', '.join(facts), indent=INDENT)}"

@@ -10,9 +10,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
 
-import pastes
 from pastes.files import decode
-from triage.titles import suggest_title
+from pastes.titling import title_from
 from unstuck.cli.files import user_folder, write_privately
 from unstuck.cli.privacy import Scrubber
 from unstuck.cli.screen import one_line
@@ -34,7 +33,7 @@ class Draft:
         first, _, rest = body.partition("\n")
         if not title and f"{first} ".startswith(TITLE_MARK):
             title, body = first[1:], rest.strip("\n")
-        title = one_line(scrubber.scrub(title)) or one_line(suggest_title(body, pastes.errors_in(body)[1]))
+        title = one_line(scrubber.scrub(title)) or one_line(title_from(body))
         return cls(title, body.rstrip(), tuple(one_line(scrubber.scrub(tag)) for tag in tags))
 
     @property

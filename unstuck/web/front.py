@@ -9,8 +9,8 @@ from django.views.decorators.http import require_http_methods
 from forum.lists import Tab, read_tab
 from forum.markup.posts import render_post
 from forum.samples import example_paste
+from pastes.titling import suggest_title
 from triage.reports import examine_draft
-from triage.titles import suggest_title
 from unstuck.web import drafts
 from unstuck.web.diagnosis import present
 from unstuck.web.forms import PasteForm, QuestionForm

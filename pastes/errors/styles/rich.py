@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pastes.errors.packages import make_frame
+from pastes.errors.styles.ipython import NOTEBOOK_CELL
 from pastes.errors.styles.step import Step
 from pastes.model import Frame
 from pastes.repairing import Line
@@ -58,7 +59,7 @@ def _frames(cells: list[str]) -> Iterator[Frame]:
 def _read_heading(cells: list[str], index: int) -> tuple[Frame | None, int]:
     text = cells[index]
     if found := _PATHLESS_HEADING.match(text):
-        return make_frame("<ipython-input>", found["line"], found["function"]), index + 1
+        return make_frame(NOTEBOOK_CELL, found["line"], found["function"]), index + 1
     for end in range(index + 1, min(index + _MAX_WRAPS, len(cells)) + 1):
         if " in " in text and (found := _HEADING.match(text)):
             return make_frame(found["file"], found["line"], found["function"]), end

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import pastes
+from pastes.fencing import fenced
 from pastes.files import decode
-from pastes.notebooks import fenced
+from pastes.titling import LONGEST_TITLE, error_line
 from triage.engine import Diagnosis, diagnose_once
-from triage.titles import LONGEST_TITLE, error_line
 from unstuck.cli.logs import as_displayed, excerpt
 from unstuck.cli.privacy import Scrubber
 from unstuck.cli.run.environment import describe_environment

@@ -130,7 +130,7 @@ class Command(BaseCommand):
                 f"{created:%Y-%m-%d %H:%M}" if created else "undated",
                 f"[{' '.join(tag_names(thread.tags))}]",
                 counted(len(plan.posts), "post") + (", solved" if plan.accepted or thread.completed else ""),
-                thread.title,
+                plan.question.title or thread.title or thread.where,
             ]
             with tqdm.external_write_mode():
                 self.stdout.write(printable("  ".join(facts)))
