@@ -4,13 +4,18 @@ import os
 import re
 import runpy
 import subprocess
+from importlib import import_module
 
 import pytest
+from celery import current_app
+from django.conf import settings
 
 from tests.forums import UNSTUCK
 from tests.sandbox import CHECKOUT
 from unstuck.api import conventions
 from unstuck.home import SetupError
+from unstuck.signing_in.recovery import RESETS
+from unstuck.signing_in.second_factor import CODES
 from unstuck.web import limits
 
 PAGE = (CHECKOUT / "docs/settings.md").read_text()
@@ -27,6 +32,7 @@ WRONG = {
     "UNSTUCK_ALLOWED_HOSTS": ["https://a.org", "a.org:8000"],
     "UNSTUCK_IMAGE_HOSTS": ["https://a.org", "a.org;script-src"],
     "UNSTUCK_NAME": ["Two\nlines"],
+    "UNSTUCK_SECRET_KEY": ["hunter2\nolder"],
     "UNSTUCK_DEBUG": ["maybe"],
     "UNSTUCK_RATE_LIMITS": ["of"],
     "UNSTUCK_PROXIES": ["-1", "yes"],
@@ -71,7 +77,7 @@ def test_the_page_lists_exactly_the_variables_that_are_read(monkeypatch):
 def test_the_page_gives_each_limit_on_requests_as_the_code_has_it():
     pages = [rate for rate in vars(limits).values() if isinstance(rate, limits.Rate)]
 
-    for rate in pages:
+    for rate in (*pages, CODES, RESETS):
         assert re.search(rf"(?im)^\| {rate.things}\b.* \| {rate.most} {rate.period_in_words} \|", PAGE), rate
     for member, address in (conventions.ORDINARY, conventions.COSTLY):
         assert f"| {member.most} a minute; {address.most} without a token |" in PAGE
@@ -85,6 +91,16 @@ def test_a_wrong_value_is_refused_in_one_line_that_names_it(monkeypatch, name, v
         load_settings()
 
     assert not re.search("\n|hunter2", str(refusal.value))
+
+
+def test_every_scheduled_task_is_one_that_a_worker_knows():
+    """The scheduler sends names, and would not notice."""
+    modules = {task.rpartition(".")[0] for task in settings.CELERY_BEAT_SCHEDULE}
+    for module in modules:
+        import_module(module)
+
+    assert modules <= set(settings.CELERY_IMPORTS)
+    assert set(settings.CELERY_BEAT_SCHEDULE) <= set(current_app.tasks)
 
 
 @pytest.mark.slow

@@ -9,3 +9,4 @@ class UnstuckConfig(AppConfig):
     def ready(self) -> None:
         import_module("unstuck.celery")
         import_module("unstuck.secret_keys")
+        import_module("unstuck.monitoring.analyses")

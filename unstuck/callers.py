@@ -13,7 +13,12 @@ def caller_of(request: HttpRequest) -> str:
     """A member, with all their tokens and bots, or else a hash of the address."""
     if isinstance(request.user, User):
         return f"member {request.user.principal_id}"
-    return f"address {salted_hmac('caller', address_of(request), algorithm='sha256').hexdigest()[:32]}"
+    return f"address {disguised(address_of(request))}"
+
+
+def disguised(address: str) -> str:
+    """The counts are stored, and should not say who came."""
+    return salted_hmac("caller", address, algorithm="sha256").hexdigest()[:32]
 
 
 def address_of(request: HttpRequest) -> str:

@@ -10,6 +10,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
+from unstuck.files import sync
+
 DEFAULT_PORT = 8000
 # A socket's path must fit in 104 bytes on macOS and 107 on Linux, with "/postgres/.s.PGSQL.5432".
 LONGEST_SOCKET_FOLDER = 78
@@ -91,7 +93,7 @@ class Home:
 
     def create(self) -> None:
         try:
-            self.path.mkdir(parents=True, exist_ok=True)
+            self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.logs.mkdir(mode=0o700, exist_ok=True)
             self.run.mkdir(mode=0o700, exist_ok=True)
         except OSError as error:
@@ -108,7 +110,17 @@ class Home:
                 draft.flush()
                 os.fsync(draft.fileno())
                 file.hardlink_to(draft.name)
-        return file.read_text().strip()
+            sync(self.path)
+        keys = file.read_text().strip().splitlines()
+        if not keys:
+            raise SetupError(f"{file} is empty. Put the forum's key back, or delete it to get a new one.")
+        return keys[0]
+
+    def stored_keys(self) -> list[str]:
+        """One a line, the newest first. This makes none."""
+        with suppress(OSError):
+            return self.secret_key_file.read_text().strip().splitlines()
+        return []
 
     def address(self) -> str:
         """Where people reach the site: as configured, or else where it last listened."""

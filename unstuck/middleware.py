@@ -20,9 +20,8 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 MEGABYTE = 1024 * 1024
 MOST_BYTES_DISCARDED = 128 * MEGABYTE
-CODEC_PARAMETER = re.compile(
-    r";\s*(?:charset|[^;,=]*\*)[^;,]*", re.IGNORECASE
-)  # ; charset=zlib, ; x*=zlib''a
+# ; charset=zlib   ; x*=zlib''a
+CODEC_PARAMETER = re.compile(r";\s*(?:charset|[^;,=]*\*)[^;,]*", re.IGNORECASE)
 
 
 @receiver(request_started)

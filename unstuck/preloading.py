@@ -39,14 +39,10 @@ def load_before_forking() -> None:
     PythonLexer()  # compiles its patterns
 
     gc.collect()
-    give_back_freed_memory()  # reading the model leaves as much again
+    with suppress(AttributeError):  # only glibc has it
+        ctypes.CDLL(None).malloc_trim(0)  # reading the model leaves as much again on the heap
     gc.freeze()  # a collection writes to each object that it looks at, and so would copy the shared pages
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-
-
-def give_back_freed_memory() -> None:
-    with suppress(AttributeError):  # only glibc has it
-        ctypes.CDLL(None).malloc_trim(0)
 
 
 def warm_up_after_forking() -> None:

@@ -1,6 +1,6 @@
 """Notices parts of one forum that run with different secret keys.
 
-Each database connection is named after its key, so nothing is stored, and a key can be changed freely.
+Each database connection is named after its key, so nothing is stored that a change of key would outdate.
 """
 
 import logging
@@ -19,7 +19,7 @@ PROBLEM = (
     "Parts of this forum run with different secret keys, so people are signed out at random, links in mail "
     "fail and a repeated API request is carried out twice."
 )
-REMEDY = "Give every web server, worker and scheduler the same UNSTUCK_SECRET_KEY."
+REMEDY = "Give every web server and worker the same UNSTUCK_SECRET_KEY."
 OTHERS = """
 SELECT FROM pg_stat_activity
 WHERE datname = current_database() AND starts_with(application_name, %s) AND application_name <> %s

@@ -1,45 +1,26 @@
-"""The web server's processes and threads, and gunicorn's settings and hooks.
-
-A hook imports what it needs itself, since Django's settings import this module.
-"""
+"""gunicorn's settings and hooks. It reads them before Django is set up, so a hook imports what needs that."""
 
 import json
-import os
 import socket
 import struct
 from functools import partial
 from typing import Any
 
-from unstuck.home import SetupError
+from gunicorn import util
+from gunicorn.workers import gthread
 
-WORKING_THREADS = 4
+from unstuck.probe_lane import ProbeLaneWorker
+from unstuck.resting import RestingWorker
+
 PATIENCE_SECONDS = 15  # that a thread waits for a client to send or take the next byte
 
-worker_class = "unstuck.resting.RestingWorker"
+worker_class = "unstuck.server.Worker"
 keepalive = 5  # seconds, which a new connection also has to send its first byte
 forwarder_headers = ""  # or a caller behind a proxy on loopback could set SCRIPT_NAME and PATH_INFO
 
 
-def web_processes() -> int:
-    return count("UNSTUCK_WEB_PROCESSES", 2, least=1)
-
-
-def worker_processes() -> int:
-    return count("UNSTUCK_WORKER_PROCESSES", 2, least=1)
-
-
-def waiters() -> int:
-    """How many requests may sleep in one process. Each has a thread besides the working ones."""
-    return count("UNSTUCK_WAITERS", 6)
-
-
-def count(variable: str, default: int, *, least: int = 0) -> int:
-    text = os.environ.get(variable) or str(default)
-    if not text.isdecimal():
-        raise SetupError(f"{variable} must be a whole number, not {text!r}.")
-    if int(text) < least:
-        raise SetupError(f"{variable} must be at least {least}.")
-    return int(text)
+class Worker(RestingWorker, ProbeLaneWorker):
+    pass
 
 
 def when_ready(arbiter: Any) -> None:
@@ -55,26 +36,23 @@ def when_ready(arbiter: Any) -> None:
 
 def post_fork(_arbiter: object, _worker: object) -> None:
     """gunicorn has a setting for none of these."""
-    from gunicorn import util
-    from gunicorn.workers import gthread
-
     util.write_error = _write_error
     util.close_graceful = partial(util.close_graceful, timeout=0.1)  # it lingers on the thread that accepts
     gthread.DEFAULT_WORKER_DATA_TIMEOUT = 0.05  # then a silent connection waits in the poller, not a thread
 
 
 def post_worker_init(_worker: object) -> None:
-    from unstuck.monitoring import pulse
+    from unstuck.monitoring import pulse, traffic
     from unstuck.preloading import warm_up_after_forking
 
     warm_up_after_forking()
-    pulse.start("web")
+    pulse.start("web", chore=traffic.unsaved.save)
 
 
 def worker_exit(_arbiter: object, _worker: object) -> None:
-    from unstuck.monitoring import pulse
+    from unstuck.monitoring import traffic
 
-    pulse.finish()
+    traffic.save_before_stopping()
 
 
 def _write_error(client: socket.socket, status: int, reason: str, message: str) -> None:

@@ -43,7 +43,7 @@ class Poster(threading.Thread):
             post = {"title": f"Failure {number}", "body": f"{texts.SHAPE_ERROR}\n\n{upload['markdown']}"}
             self.questions.append(self.send("POST", "questions/", json=post).json()["id"])
             if number % 2:
-                self.send("POST", f"uploads/{names[-2]}/remove/", json={})
+                self.send("DELETE", f"uploads/{names[-2]}/")
             if self.stopping.wait(0.05):
                 return
 
@@ -92,7 +92,7 @@ def test_a_backup_under_a_stream_of_posts_and_uploads_restores_into_an_empty_hom
                     eventually(lambda: (paused / "snapshot").is_symlink() or backup.poll(), seconds=120)
                     expected = contents(database, snapshot=str((paused / "snapshot").readlink()))
                     poster.wait_for(4)
-                    poster.send("POST", f"uploads/{list(poster.images)[1]}/remove/", json={})
+                    poster.send("DELETE", f"uploads/{list(poster.images)[1]}/")
                 finally:
                     (paused / "snapshot").unlink(missing_ok=True)
         late = old.api("changes/?cursor=now")["cursor"]

@@ -99,10 +99,13 @@ def test_a_folder_or_key_that_is_open_to_all_gets_its_chmod(home):
     home.postgres.mkdir()
     home.postgres.chmod(0o755)
     home.secret_key_file.chmod(0o644)
+    home.uploads.mkdir()
+    home.uploads.chmod(0o755)
 
     assert [(each.status, each.remedy) for each in machine.check_home(home)] == [
         ("error", f"chmod 700 {home.postgres}"),
         ("warning", f"chmod go-rwx {home.secret_key_file}"),
+        ("warning", f"chmod go-rwx {home.uploads}"),
     ]
 
 

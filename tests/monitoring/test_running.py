@@ -2,9 +2,11 @@
 
 import json
 import re
+import socket
+import time
 import urllib.error
 import urllib.request
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 import pytest
@@ -146,6 +148,38 @@ def test_nothing_hangs_on_a_frozen_database(forum):
     assert (now("database_up"), now("triage_queue_length")) == (0, None)
     assert found.having("error") == {"database"}
     assert "timeout" in found["database"]
+
+
+def test_the_probes_answer_while_pages_that_wait_for_the_database_hold_every_thread(forum):
+    def connect():
+        return sockets.enter_context(socket.create_connection(("127.0.0.1", forum.port), timeout=PATIENCE))
+
+    def ask(client, path):
+        client.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n".encode())
+        return sockets.enter_context(client.makefile("rb"))
+
+    with ExitStack() as sockets:
+        with psycopg.connect(host=str(forum.home.postgres_sockets), user="unstuck") as connection:
+            connection.execute("LOCK forum_question, django_migrations")
+            pages = [ask(connect(), "/questions/") for _ in range(30)]
+            silent_at_first = connect()
+            time.sleep(0.2)
+            probes = [
+                ask(silent_at_first, "/healthz"),
+                ask(connect(), "/readyz/?a"),
+                ask(connect(), "/metrics"),
+            ]
+
+            assert [probe.readline().split()[1] for probe in probes] == [b"503", b"503", b"401"]
+
+        assert {page.readline().split()[1] for page in pages} == {b"200"}
+
+
+def test_the_scheduler_does_not_load_the_forum(forum):
+    libraries = " ".join(each.path for each in forum.service("The scheduler").memory_maps())
+
+    assert "psycopg" in libraries
+    assert not re.search("numpy|onnx|PIL|nh3", libraries)
 
 
 def test_the_servers_logs_are_cut_while_they_run(forum):

@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 from allauth.account import app_settings
+from allauth.core.internal.ratelimit import parse_rates
 from django.db.models import F
 from django.test import Client
 from django.utils import timezone
@@ -119,6 +120,26 @@ def test_signing_in_and_up_are_limited_by_the_same_address(send, few_tries, path
     assert [reply.status_code for reply in allowed].count(429) == 0
     assert (refusal.status_code, refusal["Retry-After"]) == (429, "60")
     assert attempt(address="192.0.2.2").status_code != 429
+
+
+def test_allauth_keeps_no_limit_that_outlasts_the_minute_which_its_refusal_names():
+    """Those of wrong passwords and of mailed codes have refusals of their own."""
+    kept = app_settings.RATE_LIMITS.keys() - {"login_failed", "confirm_email"}
+
+    assert max(rate.duration for name in kept for rate in parse_rates(app_settings.RATE_LIMITS[name])) == 60
+
+
+@pytest.mark.parametrize(
+    ("path", "seconds"), [("/accounts/signup/", "30"), ("/accounts/password/reset/", "240")]
+)
+def test_an_hourly_limit_says_when_there_is_room_again(client, asker, path, seconds):
+    assert client.post(path, {"email": asker.email}).status_code != 429
+    use_up_the_room()
+
+    refusal = client.post(path, {"email": asker.email.upper()})
+
+    assert (refusal.status_code, refusal["Retry-After"]) == (429, seconds)
+    assert client.get(path).status_code == 200
 
 
 def test_guesses_at_one_password_are_limited_whatever_their_address_host_and_case(client, asker):

@@ -1,10 +1,8 @@
-import runpy
-
 import pytest
 from allauth.socialaccount.providers.github.views import GitHubOAuth2Adapter
 
 from tests.signing_in.providers import GitHub, Oidc
-from unstuck.settings import accounts
+from tests.signing_in.variables import settings_with
 
 
 @pytest.fixture
@@ -14,10 +12,8 @@ def configure(settings, monkeypatch):
     def configure(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(f"UNSTUCK_{name}", value)
-        for name, value in runpy.run_path(accounts.__file__).items():
-            if name.isupper() and not name.startswith("_") and name != "RATE_LIMITS":
-                setattr(settings, name, value)
-        settings.ACCOUNT_RATE_LIMITS = False
+        for name, value in settings_with().items():
+            setattr(settings, name, value)
 
     return configure
 

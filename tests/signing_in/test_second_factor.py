@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from allauth.mfa.models import Authenticator
 from django.core.management import CommandError
@@ -17,6 +19,7 @@ from tests.signing_in.steps import (
     verify,
     who,
 )
+from unstuck.signing_in import second_factor
 
 SET_UP, CODE, CODE_AGAIN = (
     "/accounts/security/app/",
@@ -62,6 +65,18 @@ def test_guessing_codes_is_limited(asker, settings):
         browser.post(CODE, {"code": code})
 
     assert who(browser) == ""
+
+
+@pytest.mark.parametrize("page", [CODE, CODE_AGAIN])
+def test_a_patient_guesser_meets_a_daily_limit(asker, settings, monkeypatch, page):
+    monkeypatch.setattr(second_factor, "CODES", replace(second_factor.CODES, most=2))
+    secret = set_up_app(inside := sign_in(asker))
+    browser, settings.RATE_LIMITS = sign_in(asker) if page == CODE else inside, True
+
+    replies = [browser.post(page, {"code": code}) for code in ("guess", "guess", app_code(secret))]
+
+    assert [reply.status_code for reply in replies] == [200, 200, 429]
+    assert replies[-1]["Retry-After"] == str(12 * 3600)
 
 
 def test_an_old_session_must_give_the_password_to_see_or_change_the_factor(asker):

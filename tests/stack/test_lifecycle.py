@@ -30,6 +30,7 @@ def test_a_forum_starts_stops_on_ctrl_c_and_starts_again_with_its_data(forum):
     assert listening == {("127.0.0.1", forum.port)}
     key = forum.home.path / "secret-key"
     assert stat.S_IMODE(key.stat().st_mode) == 0o600
+    assert not any(path.stat().st_mode & 0o066 for path in (forum.home.path, forum.home.logs, forum.home.run))
     first_key = key.read_text()
 
     second = forum.run("up", "--port", str(free_port()))

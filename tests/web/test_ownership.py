@@ -162,13 +162,14 @@ def test_a_download_has_all_of_ones_own_data_and_none_of_other_peoples(life):
         assert absent not in json.dumps(files)
 
 
-def test_downloads_are_limited(signed_in, asker):
+def test_downloads_are_limited(signed_in, asker, settings):
     browser = signed_in(asker)
 
+    settings.RATE_LIMITS = True
     replies = [browser.post("/accounts/data/download/") for _ in range(11)]
 
     assert [reply.status_code for reply in replies] == [200] * 10 + [429]
-    assert "too many tries" in Document(replies[-1]).words
+    assert replies[-1]["Retry-After"] == "360"
 
 
 def test_a_visitor_is_asked_to_sign_in(client, db):

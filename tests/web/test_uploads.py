@@ -1,3 +1,4 @@
+import os
 from datetime import timedelta
 
 import pytest
@@ -50,6 +51,19 @@ def test_an_image_from_the_editor_shows_in_the_post(client, signed_in, asker, as
     assert image.getvalue().startswith(b"\xff\xd8")
 
 
+def test_an_image_is_on_the_disk_when_it_is_acknowledged_and_no_other_account_can_read_it(
+    asker, settings, tmp_path, monkeypatch
+):
+    folder = settings.MEDIA_ROOT = tmp_path / "uploads"
+    synced, fsync = set(), os.fsync
+    monkeypatch.setattr(os, "fsync", lambda handle: synced.add(os.fstat(handle).st_ino) or fsync(handle))
+
+    image = folder / add_upload(uploader=asker, content=saved()).name
+
+    assert {path.stat().st_ino for path in (image, folder, tmp_path)} <= synced
+    assert [path.stat().st_mode & 0o777 for path in (image, folder)] == [0o600, 0o700]
+
+
 def test_a_browser_keeps_an_image_only_while_it_may_be_shown(client, shown, upload, asker):
     first = client.get(upload.get_absolute_url())
     again = {"path": upload.get_absolute_url(), "headers": {"If-None-Match": first["ETag"]}}
@@ -97,9 +111,9 @@ def test_a_bot_adds_and_removes_an_image(api, asker, outsider):
 
     assert added["url"] == f"http://testserver/uploads/{added['name']}"
     assert (added["width"], added["height"]) == (320, 80)
-    assert api(outsider).post(f"/api/v1/uploads/{added['name']}/remove/").status_code == 404
-    assert api(asker).post("/api/v1/uploads/%00/remove/").status_code == 404
-    assert api(asker).post(f"/api/v1/uploads/{added['name']}/remove/").status_code == 204
+    assert api(outsider).delete(f"/api/v1/uploads/{added['name']}/").status_code == 404
+    assert api(asker).delete("/api/v1/uploads/%00/").status_code == 404
+    assert api(asker).delete(f"/api/v1/uploads/{added['name']}/").status_code == 204
     assert Upload.objects.get().removed_at
 
 

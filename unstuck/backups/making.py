@@ -13,7 +13,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from unstuck.backups import archive, dumps, state
-from unstuck.backups.files import DRAFT_SUFFIX, clear_drafts, sync_folder, written_aside
+from unstuck.files import DRAFT_SUFFIX, clear_drafts, sync, written_aside
 from unstuck.home import Home, SetupError
 from unstuck.stack.clients import provide_clients
 
@@ -33,7 +33,7 @@ def make_backup(home: Home, target: Path | None = None, *, label: str = "unstuck
             path = _choose_path(home, target, label)
             with written_aside(path) as file, archive.writing(file) as writer:
                 manifest, lost = _fill(writer, home, clients)
-            sync_folder(path.parent)
+            sync(path.parent)
             home.remember_backup()
         except OSError as error:
             raise SetupError(f"Cannot back up to {target or home.backups}: {_reason(error)}.") from error
@@ -63,7 +63,8 @@ def _fill(writer: archive.Writer, home: Home, clients: Path) -> tuple[archive.Ma
         for name in sorted(uploads):
             with (held / name).open("rb") as image:
                 writer.add(archive.UPLOADS + name, image)
-    writer.add(archive.SECRET_KEY, BytesIO(settings.SECRET_KEY.encode()))
+    keys = [settings.SECRET_KEY, *settings.OLD_SECRET_KEYS]  # `prepare` may not have encrypted anew yet
+    writer.add(archive.SECRET_KEY, BytesIO("\n".join(keys).encode()))
     return writer.finish(time=time, postgres=state.server_major(), migrations=migrations), lost
 
 
@@ -105,7 +106,8 @@ def _scratch_folder(home: Home) -> Iterator[Path]:
     """Among the uploads, which may have a file system of their own."""
     folder = home.uploads / ".backing-up"
     shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(mode=0o700, parents=True)
+    home.uploads.mkdir(mode=0o700, exist_ok=True)
+    folder.mkdir(mode=0o700)
     try:
         yield folder
     finally:

@@ -9,8 +9,8 @@ from django.db import OperationalError, connection
 
 from unstuck.backups import dumps, state
 from unstuck.backups.archive import DATABASE, SECRET_KEY, UPLOADS, Archive, too_new
-from unstuck.backups.files import clear_drafts, sync_folder, written_aside
 from unstuck.backups.making import make_backup
+from unstuck.files import clear_drafts, sync, written_aside
 from unstuck.home import Home, SetupError
 from unstuck.monitoring import pulse
 from unstuck.monitoring.heartbeats import sightings
@@ -104,8 +104,8 @@ def _require_no_heartbeat() -> None:
 
 def _serves_another_database(home: Home, archive: Archive) -> bool:
     """As when DATABASE_URL is missing from the operator's shell, or names a scratch database."""
-    is_same_key = archive.members.read(SECRET_KEY).decode(errors="replace") == home.secret_key()
-    return home.has_served() and not state.applied_migrations() and not is_same_key
+    keys = archive.members.read(SECRET_KEY).decode(errors="replace").splitlines()
+    return home.has_served() and not state.applied_migrations() and home.secret_key() not in keys
 
 
 def _back_up(home: Home, say: Callable[[str], None]) -> list[str]:
@@ -123,7 +123,7 @@ def _put_in_place(home: Home, archive: Archive) -> None:
     """Uploads go first: their names are random, so they can lie unseen beside the old forum's."""
     server = state.server_major()
     clients = provide_clients(home, major=max(server, archive.manifest.postgres))
-    home.uploads.mkdir(exist_ok=True)
+    home.uploads.mkdir(mode=0o700, exist_ok=True)
     clear_drafts(home.uploads)
     clear_drafts(home.path)
     added = [home.uploads / name for name in archive.manifest.uploads if not (home.uploads / name).exists()]
@@ -134,11 +134,11 @@ def _put_in_place(home: Home, archive: Archive) -> None:
             for name in archive.manifest.uploads:
                 with written_aside(home.uploads / name) as image:
                     archive.copy(UPLOADS + name, image)
-            sync_folder(home.uploads)
+            sync(home.uploads)
             with archive.members.open(DATABASE) as sql:
                 dumps.load(clients, sql, server=server)
         except (OSError, SetupError):
             for path in added:
                 path.unlink(missing_ok=True)
             raise
-    sync_folder(home.path)
+    sync(home.path)

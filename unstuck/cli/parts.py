@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from unstuck import server
+from unstuck import counts
 from unstuck.home import DEFAULT_PORT, Home
 from unstuck.stack.listening import Listener
 
@@ -26,8 +26,8 @@ def web(arguments: list[str]) -> NoReturn:
         "gunicorn",
         "unstuck.wsgi",
         f"--bind={listener}",
-        f"--workers={server.web_processes()}",
-        f"--threads={server.WORKING_THREADS + server.waiters()}",
+        f"--workers={counts.web_processes()}",
+        f"--threads={counts.WORKING_THREADS + counts.waiters()}",
         "--config=python:unstuck.server",
         "--preload",
         "--graceful-timeout=5",
@@ -42,7 +42,7 @@ def worker(arguments: list[str]) -> NoReturn:
     _become(
         *CELERY,
         "worker",
-        f"--concurrency={server.worker_processes()}",
+        f"--concurrency={counts.worker_processes()}",
         "--without-gossip",
         "--without-mingle",
         "--without-heartbeat",
@@ -51,8 +51,9 @@ def worker(arguments: list[str]) -> NoReturn:
 
 def scheduler(arguments: list[str]) -> NoReturn:
     argparse.ArgumentParser(prog="unstuck scheduler", description="Run the scheduler.").parse_args(arguments)
-    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every view, and the scheduler needs none
-    _become(*CELERY, "beat", "--scheduler=unstuck.celery:Scheduler")
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every view
+    command = [*CELERY, "beat", "--scheduler=unstuck.work.scheduler:Scheduler"]
+    _become(*command, settings="unstuck.work.scheduler_settings")
 
 
 def add_listener_options(parser: argparse.ArgumentParser) -> None:
@@ -72,14 +73,12 @@ def _home() -> Home:
     return home
 
 
-def _become(module: str, *arguments: str) -> NoReturn:
-    # Both programs import from the working folder, where a `triage.py` of the operator's might lie.
+def _become(module: str, *arguments: str, settings: str = "unstuck.settings") -> NoReturn:
     home = _home()
-    environment = (
-        THRIFT | os.environ | {"DJANGO_SETTINGS_MODULE": "unstuck.settings", "UNSTUCK_HOME": str(home.path)}
-    )
+    environment = THRIFT | os.environ | {"DJANGO_SETTINGS_MODULE": settings, "UNSTUCK_HOME": str(home.path)}
     if (model := environment.get("UNSTUCK_MODEL", "off")) not in ("", "off"):
         environment["UNSTUCK_MODEL"] = str(Path(model).expanduser().resolve())
     import_module("unstuck.settings")  # a wrong value is then one line, and not the server's traceback
+    # Both programs import from the working folder, where a `triage.py` of the operator's might lie.
     os.chdir(home.run)
     os.execve(sys.executable, [sys.executable, "-P", "-m", module, *arguments], environment)

@@ -8,7 +8,7 @@ import sys
 from contextlib import suppress
 from types import FrameType
 
-from unstuck import server
+from unstuck import counts
 from unstuck.cli.parts import add_listener_options
 from unstuck.home import Home, SetupError
 from unstuck.stack import postgres, programs, redis
@@ -26,8 +26,8 @@ def up(arguments: list[str]) -> None:
     add_listener_options(parser)
     options = parser.parse_args(arguments)
     home, listener = Home.locate(), Listener(options.host, options.port)
-    server.web_processes()  # a wrong number is refused before anything starts
-    server.worker_processes()
+    counts.web_processes()  # a wrong number is refused before anything starts
+    counts.worker_processes()
 
     _stop_on_signals()
     with suppress(KeyboardInterrupt), supervise(home) as supervisor:

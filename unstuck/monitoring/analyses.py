@@ -5,8 +5,10 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import receiver
 
 from triage.models import Report
+from triage.signals import report_failed, report_stored
 from unstuck.monitoring.tallies import Batch, Counter, Histogram
 
 logger = logging.getLogger(__name__)
@@ -38,6 +40,7 @@ FAILURES = Counter(
 )
 
 
+@receiver(report_stored)
 def on_report_stored(*, claim: Report, seconds: float, **kwargs: Any) -> None:
     batch, queue = Batch(), QUEUES[claim.is_urgent]
     batch.observe(ENGINE, seconds, queue)
@@ -50,6 +53,7 @@ def on_report_stored(*, claim: Report, seconds: float, **kwargs: Any) -> None:
     transaction.on_commit(batch.save, robust=True)
 
 
+@receiver(report_failed)
 def on_report_failed(*, claim: Report, **kwargs: Any) -> None:
     batch, queue = Batch(), QUEUES[claim.is_urgent]
     batch.count(FAILED_ATTEMPTS, queue, amount=claim.attempts)

@@ -1,21 +1,15 @@
-from importlib import import_module
-
 from celery import signals as celery
 from django.apps import AppConfig
 from django.core.signals import request_finished
-
-from triage import signals as triage
 
 
 class MonitoringConfig(AppConfig):
     name = "unstuck.monitoring"
 
     def ready(self) -> None:
-        from unstuck.monitoring import analyses, pulse, request_ids
+        """The scheduler runs with this app alone, so nothing here may load the forum."""
+        from unstuck.monitoring import pulse, request_ids
 
-        import_module("unstuck.monitoring.tasks")
-        triage.report_stored.connect(analyses.on_report_stored)
-        triage.report_failed.connect(analyses.on_report_failed)
         celery.worker_ready.connect(pulse.on_worker_ready)
         celery.beat_init.connect(pulse.on_scheduler_started)
         celery.before_task_publish.connect(request_ids.send_with_task)

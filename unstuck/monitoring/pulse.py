@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Thread
 from typing import Any
@@ -9,25 +10,17 @@ from typing import Any
 from django.db import Error, connection
 
 from unstuck.home import Home
-from unstuck.monitoring import heartbeats, traffic
+from unstuck.monitoring import heartbeats
 from unstuck.monitoring.heartbeats import Part
 from unstuck.monitoring.log_files import trim_logs
-from unstuck.monitoring.patience import begin
 
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 10
-LAST_SAVE_SECONDS = 2
 
 
-def start(part: str) -> None:
-    Thread(target=_go_on, args=[part], name="pulse", daemon=True).start()
-
-
-def finish() -> None:
-    """Saves the requests counted since the last beat, unless that would hold up a stopping server."""
-    with suppress(TimeoutError, Error):
-        begin(traffic.unsaved.save).result(LAST_SAVE_SECONDS)
+def start(part: str, *, chore: Callable[[], None] = lambda: None) -> None:
+    Thread(target=_go_on, args=[part, chore], name="pulse", daemon=True).start()
 
 
 def on_worker_ready(**kwargs: Any) -> None:
@@ -38,7 +31,7 @@ def on_scheduler_started(**kwargs: Any) -> None:
     start(Part.SCHEDULER)
 
 
-def _go_on(part: str) -> None:
+def _go_on(part: str, chore: Callable[[], None]) -> None:
     while True:
         try:
             trim_logs(Home.locate().logs)
@@ -46,6 +39,6 @@ def _go_on(part: str) -> None:
             logger.warning("The logs could not be trimmed: %s", error)
         with suppress(Error):  # the silence is the report of it
             heartbeats.beat(part)
-            traffic.unsaved.save()
+            chore()
         connection.close()  # an idle one would cost PostgreSQL a process
         time.sleep(PAUSE_SECONDS)

@@ -2,18 +2,22 @@
 
 import logging
 import time
+from contextlib import suppress
 from http import HTTPMethod
 from urllib.parse import quote
 
 from django.conf import settings
+from django.db import Error
 from django.http import HttpRequest, HttpResponse
 
 from unstuck.callers import address_of
 from unstuck.middleware import Handler
+from unstuck.monitoring.patience import begin
 from unstuck.monitoring.tallies import Batch, Counter, Histogram
 
 logger = logging.getLogger("unstuck.access")
 
+LAST_SAVE_SECONDS = 2
 REQUESTS = Counter("unstuck_http_requests_total", "Requests answered.", ("route", "method", "status"))
 DURATION = Histogram(
     "unstuck_http_request_duration_seconds",
@@ -42,6 +46,12 @@ def watch_requests(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+def save_before_stopping() -> None:
+    """Unless that would hold up the server."""
+    with suppress(TimeoutError, Error):
+        begin(unsaved.save).result(LAST_SAVE_SECONDS)
 
 
 def _route_of(request: HttpRequest) -> str:

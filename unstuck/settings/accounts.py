@@ -120,13 +120,8 @@ ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = True
 ACCOUNT_CHANGE_EMAIL = True  # an account has one address
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"] if PASSWORDS else ["mfa"]
 ACCOUNT_REAUTHENTICATION_TIMEOUT = 10 * 60
-_LIMITS = {
-    "login_failed": "20/m/ip,5/5m/key",
-    "signup": "20/m/ip,120/h/ip",
-    "reset_password": "20/m/ip,5/m/key,15/h/key",
-    "download_data": "10/h/user",
-}
-ACCOUNT_RATE_LIMITS = _LIMITS if RATE_LIMITS else False
+# allauth's other limits stay as they are. It cannot say when one ends, so longer ones are the forum's own.
+ACCOUNT_RATE_LIMITS = {"login_failed": "20/m/ip,5/5m/key"} if RATE_LIMITS else False
 
 SOCIALACCOUNT_ADAPTER = "unstuck.signing_in.adapters.ProviderAdapter"
 SOCIALACCOUNT_FORMS = {"signup": "unstuck.signing_in.signing_up.ProviderSignUpForm"}
@@ -134,6 +129,10 @@ SOCIALACCOUNT_AUTO_SIGNUP = False  # the form is where the rules for joining are
 SOCIALACCOUNT_EMAIL_AUTHENTICATION_AUTO_CONNECT = True
 
 MFA_ADAPTER = "unstuck.signing_in.adapters.SecondFactorAdapter"
+MFA_FORMS = {
+    "authenticate": "unstuck.signing_in.second_factor.CodeForm",
+    "reauthenticate": "unstuck.signing_in.second_factor.CodeAgainForm",
+}
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # most forums verify none
 MFA_TOTP_ISSUER = SITE_NAME
 MFA_TOTP_TOLERANCE = 1  # periods of 30 seconds, for a clock that is a little off

@@ -3,7 +3,7 @@
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["unstuck.api.authentication.BearerAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["unstuck.api.authentication.HasScope"],
-    "DEFAULT_PARSER_CLASSES": ["unstuck.api.errors.JSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["unstuck.api.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "unstuck.api.schema.operations.Operation",
     "EXCEPTION_HANDLER": "unstuck.api.errors.handle_exception",

@@ -34,9 +34,8 @@ CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "cache",
-        "OPTIONS": {
-            "MAX_ENTRIES": 100_000
-        },  # at Django's 300, a flood of tries culls the counts that limit it
+        # At Django's 300, a flood of tries culls the counts that limit it.
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
 MEDIA_ROOT = home.uploads

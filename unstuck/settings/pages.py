@@ -29,6 +29,6 @@ STATIC_URL = "/static/"
 STATIC_ROOT = home.static
 STATICFILES_DIRS = [assets / "static"]
 STORAGES = {
-    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": {"BACKEND": "unstuck.web.uploads.storage.UploadStorage"},
     "staticfiles": {"BACKEND": "unstuck.web.assets.AssetStorage"},
 }

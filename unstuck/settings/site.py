@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import SplitResult
 
-from unstuck import server
+from unstuck import counts
 from unstuck.home import SetupError
 from unstuck.settings.sources import home, names, split_url, switch
 from unstuck.webhooks.destinations import Allowed
@@ -31,7 +31,12 @@ def read_hosts(variable: str, pattern: str) -> list[str]:
 
 
 DEBUG = switch("UNSTUCK_DEBUG", default=False)
-SECRET_KEY = os.environ.get("UNSTUCK_SECRET_KEY") or home.secret_key()
+SECRET_KEY = os.environ.get("UNSTUCK_SECRET_KEY", "").strip() or home.secret_key()
+if not SECRET_KEY.isprintable():
+    raise SetupError("UNSTUCK_SECRET_KEY must be one line: from a home's secret-key, take the first.")
+# Not Django's SECRET_KEY_FALLBACKS: these only decrypt, so a key that has leaked signs nothing any more.
+other_keys = {os.environ.get("UNSTUCK_OLD_SECRET_KEY", "").strip(), *home.stored_keys()}
+OLD_SECRET_KEYS = sorted(other_keys - {"", SECRET_KEY})
 SITE_NAME = os.environ.get("UNSTUCK_NAME", "").strip() or "Unstuck"
 if not SITE_NAME.isprintable():
     raise SetupError(f"UNSTUCK_NAME must be one line of text, not {SITE_NAME!r}.")
@@ -56,8 +61,8 @@ if site.scheme == "https":
     # HSTS `preload` lets anyone have the domain built into browsers, for years. That is its owner's choice.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
-PROXIES = server.count("UNSTUCK_PROXIES", 0)  # that add to X-Forwarded-For
-WAITERS = server.waiters()
+PROXIES = counts.count("UNSTUCK_PROXIES", 0)  # that add to X-Forwarded-For
+WAITERS = counts.waiters()
 RATE_LIMITS = switch("UNSTUCK_RATE_LIMITS", default=True)
 IMAGE_HOSTS = read_hosts("UNSTUCK_IMAGE_HOSTS", rf"\*|(?:\*\.)?{labels}")
 # Networks and host names that webhooks may reach although they are not public.

@@ -26,7 +26,15 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_PROC_ALIVE_TIMEOUT = 60  # or on a busy machine each new process is killed before it is ready
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # affects no task here, and ends a warning
 CELERY_WORKER_CONSUMER = "unstuck.work.consumer:Consumer"
-CELERY_IMPORTS = ["triage.recounting", "unstuck.work.processes", "unstuck.work.tasks"]
+CELERY_IMPORTS = [
+    "forum.tasks",
+    "triage.recounting",
+    "triage.tasks",
+    "unstuck.monitoring.tasks",
+    "unstuck.webhooks.tasks",
+    "unstuck.work.processes",
+    "unstuck.work.tasks",
+]
 CELERY_TASK_TIME_LIMIT = 300  # for those that set none of their own
 CELERY_DB_REUSE_MAX = 10_000  # Celery would connect anew for each task, which costs more than most of them
 tasks_by_seconds = {

@@ -12,12 +12,13 @@ from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
 
 from forum.models import User
 from forum.pace import TooFast
+from unstuck import encryption
 from unstuck.callers import address_of
 from unstuck.signing_in.admission import may_sign_up
 from unstuck.signing_in.providers import connections_of, find_by_address, id_prefix
@@ -96,3 +97,16 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 class SecondFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
     def get_totp_label(self, user: User) -> str:
         return user.username
+
+    def encrypt(self, text: str) -> str:
+        return encryption.encrypt(text)
+
+    def decrypt(self, encrypted_text: str) -> str:
+        try:
+            return encryption.decrypt(encrypted_text)
+        except encryption.KeyLost:
+            logger.error("A second factor was encrypted under another secret key. Run `unstuck doctor`.")
+            raise PermissionDenied(
+                "Your second factor cannot be checked, since the forum's secret key has changed. "
+                "Tell whoever runs the forum."
+            ) from None

@@ -1,5 +1,7 @@
 """Getting back into an account: by a reset mail, or with the operator's help."""
 
+from typing import Any
+
 from allauth.account.adapter import get_adapter
 from allauth.account.forms import ResetPasswordForm, ResetPasswordKeyForm
 from allauth.account.models import EmailAddress
@@ -7,9 +9,15 @@ from allauth.core import context
 from allauth.socialaccount.models import SocialAccount
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.http import HttpRequest
 
 from forum.actions.ledger import record
 from forum.models import Event, User
+from forum.pace import HOUR
+from forum.throttling import Rate, throttle
+from unstuck.callers import disguised
+
+RESETS = Rate("password resets", 15, HOUR, "an hour")
 
 
 class RequestResetForm(ResetPasswordForm):  # type: ignore[misc]
@@ -19,6 +27,10 @@ class RequestResetForm(ResetPasswordForm):  # type: ignore[misc]
         email: str = super().clean_email()
         self.users = [user for user in self.users if user.kind == User.Kind.PERSON]
         return email
+
+    def save(self, request: HttpRequest, **options: Any) -> str:
+        throttle(f"mailbox {disguised(self.cleaned_data['email'].lower())}", RESETS)
+        return str(super().save(request, **options))
 
 
 class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 from allauth.account.authentication import AUTHENTICATION_METHODS_SESSION_KEY, get_authentication_records
 from allauth.account.internal.flows.login import record_authentication
+from allauth.mfa.base.forms import AuthenticateForm, BaseAuthenticateForm, ReauthenticateForm
 from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -10,7 +11,26 @@ from django.http import HttpRequest
 
 from forum.actions.ledger import record
 from forum.models import Event, User
+from forum.pace import DAY
+from forum.throttling import Rate, throttle
 from unstuck.signing_in.sessions import end_sessions
+
+# allauth's 5 in 5 minutes alone would let whoever has the password guess a code within months.
+CODES = Rate("second-factor codes", 30, DAY, "a day")
+
+
+class CountedCode(BaseAuthenticateForm):  # type: ignore[misc]
+    def clean_code(self) -> str:
+        throttle(f"member {self.user.pk}", CODES)
+        return str(super().clean_code())
+
+
+class CodeForm(CountedCode, AuthenticateForm):  # type: ignore[misc]
+    pass
+
+
+class CodeAgainForm(CountedCode, ReauthenticateForm):  # type: ignore[misc]
+    pass
 
 
 def needs_second_factor(user: User) -> bool:

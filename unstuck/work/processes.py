@@ -7,16 +7,21 @@ from django.db import close_old_connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
-from triage.isolation import start_engine
+from unstuck.preloading import load_before_forking, warm_up_after_forking
 
 LONGEST_SILENCE = "2min"  # more than any task that holds a lock may take
+
+
+@signals.worker_init.connect
+def load_for_every_process(**kwargs: Any) -> None:
+    load_before_forking()
 
 
 @signals.worker_process_init.connect
 def set_up(**kwargs: Any) -> None:
     connection_created.connect(_limit_silence)
     signals.task_prerun.connect(_check_connection)
-    start_engine()
+    warm_up_after_forking()
 
 
 def _limit_silence(*, connection: BaseDatabaseWrapper, **kwargs: Any) -> None:

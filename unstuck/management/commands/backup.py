@@ -7,7 +7,9 @@ from django.template.defaultfilters import filesizeformat, pluralize
 
 from unstuck.backups import state
 from unstuck.backups.making import make_backup
+from unstuck.backups.upgrading import has_pending_migrations
 from unstuck.home import Home, SetupError
+from unstuck.reencrypting import describe_lost_secrets
 
 
 class Command(BaseCommand):
@@ -28,6 +30,8 @@ class Command(BaseCommand):
         backup = make_backup(Home.locate(), Path(file).absolute() if file else None)
         if lost := backup.lost_uploads:
             self.stderr.write(f"Uploads whose files are missing: {len(lost):,}, such as {min(lost)}")
+        if not has_pending_migrations() and (unreadable := describe_lost_secrets()):
+            self.stderr.write(f"{unreadable} Does this command have the forum's UNSTUCK_SECRET_KEY?")
         count, size = len(backup.manifest.uploads), filesizeformat(backup.path.stat().st_size)
         self.stdout.write(
             f"Backed up the database and {count:,} upload{pluralize(count)} ({size}) to {backup.path}"

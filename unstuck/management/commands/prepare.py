@@ -6,6 +6,7 @@ from django.db import ProgrammingError, connection
 
 from forum.actions.accounts import make_setup_key
 from triage.similar.download import fetch_model_once
+from unstuck import reencrypting
 from unstuck.backups.state import upkeep_lock
 from unstuck.cli.up import add_backup_option
 
@@ -27,6 +28,9 @@ class Command(BaseCommand):
         require_pgvector()
         call_command("migrate", no_backup=no_backup, interactive=False, verbosity=0)
         call_command("createcachetable", verbosity=0)
+        reencrypting.reencrypt_secrets()
+        if lost := reencrypting.describe_lost_secrets():
+            self.stdout.write(f"{lost} {reencrypting.REMEDY}")
         call_command("collectstatic", interactive=False, verbosity=0)
         if notice := fetch_model_once(seconds=DOWNLOAD_SECONDS):
             self.stdout.write(notice)

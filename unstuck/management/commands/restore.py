@@ -37,7 +37,7 @@ class Command(BaseCommand):
                 return
             restore_backup(home, archive, replace=replace, back_up=not no_backup, say=self.stdout.write)
         self.stdout.write(f"Restored {which}. Start the forum as usual.")
-        if os.environ.get("UNSTUCK_SECRET_KEY", "") not in ("", home.secret_key()):
+        if os.environ.get("UNSTUCK_SECRET_KEY", "").strip() not in ("", home.secret_key()):
             self.stderr.write(
                 f"UNSTUCK_SECRET_KEY is not the backup's key, which is now in {home.secret_key_file}. "
                 "Sessions and links in old mail work only with that one."

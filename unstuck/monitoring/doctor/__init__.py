@@ -43,6 +43,7 @@ def _examine_with_django(home: Home) -> Findings:
         "triage": work.check_triage,
         "outbox": work.check_outbox,
         "webhooks": work.check_webhooks,
+        "secrets": work.check_secrets,
         "admin": work.check_admin,
     }
     for name, check in checks.items():

@@ -30,9 +30,8 @@ def check_django() -> Findings:
     ]
     for message in messages:
         if message.id == WEAK_KEY:
-            yield warning(
-                "The secret key is easy to guess.", "Set UNSTUCK_SECRET_KEY to 50 random characters."
-            )
+            advice = "Move it to UNSTUCK_OLD_SECRET_KEY, and set UNSTUCK_SECRET_KEY to 50 random characters."
+            yield warning("The secret key is easy to guess.", advice)
         else:
             finding = error if message.is_serious() else warning
             yield finding(f"{message.msg} ({message.id})", message.hint or SEE_SETTINGS)

@@ -17,7 +17,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
 import unstuck
-from unstuck import secret_keys, server
+from unstuck import counts, secret_keys
 from unstuck.home import Home, SetupError
 from unstuck.monitoring.doctor.findings import Findings, error, ok, reason, warning
 
@@ -68,8 +68,8 @@ def check_spelling() -> Findings:
 
 
 def _load() -> None:
-    server.web_processes()  # these two are read by commands, and not by the settings
-    server.worker_processes()
+    counts.web_processes()  # these two are read by commands, and not by the settings
+    counts.worker_processes()
     os.environ["DJANGO_SETTINGS_MODULE"] = "unstuck.settings"
     logging.disable()
     settings.LOGGING_CONFIG = None  # which would create the log

@@ -99,7 +99,7 @@ def _ownership(home: Home) -> Findings:
 def _modes(home: Home) -> Findings:
     if home.postgres.exists() and home.postgres.stat().st_mode & (stat.S_IWGRP | stat.S_IRWXO):
         yield error("PostgreSQL refuses a data folder that is open to others.", f"chmod 700 {home.postgres}")
-    for path in (home.secret_key_file, home.logs, home.backups):
+    for path in (home.secret_key_file, home.logs, home.backups, home.uploads):
         if path.exists() and path.stat().st_mode & stat.S_IROTH:
             yield warning(f"Every account can read {path}, which holds secrets.", f"chmod go-rwx {path}")
 
@@ -109,7 +109,7 @@ def _losses(home: Home) -> Findings:
         if not folder.exists():
             yield error(f"{folder} is missing.", "Start the forum again, which makes it.")
     if home.static.exists() and not (home.secret_key_file.exists() or os.environ.get("UNSTUCK_SECRET_KEY")):
-        advice = "Put it back, or set UNSTUCK_SECRET_KEY as the forum has it. A new one signs everyone out."
+        advice = "Put it back from a backup, or set UNSTUCK_SECRET_KEY as the forum has it."
         yield warning(f"{home.secret_key_file} is missing.", advice)
 
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import connection
 
 from forum.models import User
-from unstuck import secret_keys
+from unstuck import reencrypting, secret_keys
 from unstuck.monitoring import backlogs, heartbeats
 from unstuck.monitoring.doctor.findings import Findings, counted, error, ok, span, warning
 from unstuck.monitoring.doctor.loading import STAND_IN_KEY
@@ -83,6 +83,13 @@ def check_webhooks() -> Findings:
             message = f"“{webhook}” is failing, with {waiting:,} waiting: {why}."
             problems.append(warning(message, f"Mend its receiver or its address, and resend, at {page}"))
     yield from problems or [ok(f"{len(webhooks)} active, and none is failing.")]
+
+
+def check_secrets() -> Findings:
+    if lost := reencrypting.describe_lost_secrets():
+        yield error(lost, reencrypting.REMEDY)
+    else:
+        yield ok("The secret key opens every second factor and webhook secret.")
 
 
 def check_admin() -> Findings:

@@ -1,12 +1,12 @@
 """Downloading one's data and deleting one's account. A suspension takes away neither."""
 
+from functools import partial
 from tempfile import TemporaryFile
 
 from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import ValidationError
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -18,6 +18,8 @@ from forum.models import Post
 from unstuck.home import Home
 from unstuck.personal_data.archive import write_archive
 from unstuck.personal_data.deletion import delete_account
+from unstuck.web.form_pages import form_page
+from unstuck.web.limits import DOWNLOADS, limited
 from unstuck.web.ownership.forms import DeletionForm
 from unstuck.web.requests import MemberRequest, member_action
 
@@ -30,7 +32,7 @@ def your_data(request: MemberRequest) -> HttpResponse:
 
 @never_cache
 @member_action
-@rate_limit(action="download_data")  # type: ignore[untyped-decorator]
+@limited(DOWNLOADS)
 def download(request: MemberRequest) -> FileResponse:
     # It has no name, and goes when the response closes it. The system's folder for these may be in memory.
     archive = TemporaryFile(dir=Home.locate().run)  # noqa: SIM115
@@ -44,17 +46,14 @@ def download(request: MemberRequest) -> FileResponse:
 @sensitive_post_parameters("password")
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def delete(request: MemberRequest) -> HttpResponse:
-    form = DeletionForm(request.POST if request.method == "POST" else None, user=request.user)
-    if form.is_valid():
-        try:
-            delete_account(user=request.user, erase_posts=form.cleaned_data["posts"] == "erase")
-        except ValidationError as error:
-            form.add_error(None, error)
-        else:
-            logout(request)
-            messages.success(request, "Your account is deleted.")
-            response = redirect("home")
-            response["Clear-Site-Data"] = '"storage"'  # the drafts in this browser
-            return response
-    context = {"form": form, "posts": Post.objects.filter(author__in=request.user.household).count()}
-    return render(request, "ownership/delete.html", context, status=400 if form.is_bound else 200)
+    def act(posts: str, **_: object) -> HttpResponse:
+        delete_account(user=request.user, erase_posts=posts == "erase")
+        logout(request)
+        messages.success(request, "Your account is deleted.")
+        response = redirect("home")
+        response["Clear-Site-Data"] = '"storage"'  # the drafts in this browser
+        return response
+
+    form = partial(DeletionForm, user=request.user)
+    count = Post.objects.filter(author__in=request.user.household).count()
+    return form_page(request, "ownership/delete.html", form, act, posts=count)

@@ -4,7 +4,7 @@ from django.shortcuts import redirect
 
 from forum.access import access_member
 from unstuck.signing_in.deactivating import deactivate_member, reactivate_member
-from unstuck.web.moderation.forms import reason_in
+from unstuck.web.forms import reason_in
 from unstuck.web.requests import MemberRequest, member_action, refusal_as_message
 
 

@@ -12,8 +12,9 @@ from forum.actions.inviting import USUAL_DAYS, find_invitation, open_invitations
 from unstuck.signing_in.admission import INVITATION
 from unstuck.signing_in.invitations import invite
 from unstuck.web.errors import failure
+from unstuck.web.form_pages import form_page
 from unstuck.web.forms import Text
-from unstuck.web.moderation.steps import form_page, newest_page
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 from unstuck.web.templatetags import mail_goes_to_log
 

@@ -1,6 +1,5 @@
 """Only the views of allauth that the forum uses. Its code finds them by these names."""
 
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -10,18 +9,19 @@ from allauth.mfa.base import views as mfa
 from allauth.mfa.recovery_codes import views as codes
 from allauth.socialaccount import views as social
 from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.urls import include, path, re_path
 from django.views.decorators.cache import never_cache
 
+from unstuck.web.limits import SIGN_UPS, View, limited
 from unstuck.web.signing_in import deactivating, invitations, providers, security
 
-View = Callable[..., HttpResponse]
+as_sign_up = limited(SIGN_UPS, when=lambda request: request.method == "POST")
 
 
 def with_passwords(view: View) -> View:
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if not settings.PASSWORDS:
             raise Http404
         return view(request, **arguments)
@@ -34,7 +34,7 @@ entrance_patterns = [
     path("login/code/", security.ask_for_code, name="mfa_authenticate"),
     path("logout/", account.logout, name="account_logout"),
     path("inactive/", account.account_inactive, name="account_inactive"),
-    path("signup/", account.signup, name="account_signup"),
+    path("signup/", as_sign_up(account.signup), name="account_signup"),
     path("confirm-email/", account.email_verification_sent, name="account_email_verification_sent"),
     path("reauthenticate/", account.reauthenticate, name="account_reauthenticate"),
     path("reauthenticate/code/", mfa.reauthenticate, name="mfa_reauthenticate"),
@@ -58,7 +58,11 @@ provider_patterns = [
     re_path("^(?P<provider_id>github|oidc)/login/$", providers.login, name="provider_login"),
     path("github/callback/", providers.callback, {"provider_id": "github"}, name="github_callback"),
     re_path("^(?P<provider_id>oidc)/callback/$", providers.callback, name="openid_connect_callback"),
-    path("signup/provider/", rate_limit(action="signup")(social.signup), name="socialaccount_signup"),
+    path(
+        "signup/provider/",
+        as_sign_up(rate_limit(action="signup")(social.signup)),
+        name="socialaccount_signup",
+    ),
     path("login/cancelled/", social.login_cancelled, name="socialaccount_login_cancelled"),
     path("reauthenticate/provider/", security.sign_in_again, name="provider_reauthenticate"),
 ]
