@@ -26,6 +26,15 @@ class Migration(migrations.Migration):
                         serialize=False,
                     ),
                 ),
+                (
+                    "question",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="forum.question",
+                    ),
+                ),
                 ("name", models.TextField()),
                 ("rank", models.BigIntegerField()),
                 ("question_created_at", models.DateTimeField()),
@@ -58,16 +67,6 @@ class Migration(migrations.Migration):
             model_name="indexentry",
             index=django.contrib.postgres.indexes.GinIndex(
                 fastupdate=False, fields=["facets"], name="entry_facets"
-            ),
-        ),
-        migrations.AddField(
-            model_name="facet",
-            name="question",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="forum.question",
             ),
         ),
         migrations.AddIndex(
