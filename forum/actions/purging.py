@@ -1,5 +1,7 @@
 """Erasing a leaked secret for good. The secret is never stored, logged or sent to the database."""
 
+from collections.abc import Collection
+
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
@@ -12,7 +14,7 @@ from forum import limits, signals
 from forum.actions.flagging import resolve_flags
 from forum.actions.ledger import lock_post, record
 from forum.actions.writing import render_for
-from forum.erasing import NOTE, Eraser, without_noise
+from forum.erasing import KEY_LIKE, NOTE, Eraser, without_noise
 from forum.markup.posts import VERSION
 from forum.merges import questions_of
 from forum.models import Event, Flag, Post, Revision, SpamRemoval, User
@@ -25,7 +27,10 @@ DRAFTS = "drafts"  # where a session keeps what a visitor wrote before signing i
 @sensitive_variables()
 @transaction.atomic
 def purge_secret(*, actor: User, post: Post, secret: str, reason: str = "") -> int:
-    """Locks the thread, and erases the text from all of it. Returns how many posts held it."""
+    """Locks the thread, and erases the text from all of it. Returns how many posts held it.
+
+    A purge cannot be undone, so an author's reaches other people's words only for a key of their own.
+    """
     post = _lock_for_purging(actor, post)
     secret = secret.strip()
     if len(without_noise(secret)) < limits.SHORTEST_SECRET or secret in NOTE:
@@ -38,13 +43,22 @@ def purge_secret(*, actor: User, post: Post, secret: str, reason: str = "") -> i
     }
     if post.pk not in holders:
         raise ValidationError("That text is not in this post or its history. Copy it exactly.")
-    if not is_moderator(actor):
-        _require_own(actor, secret, eraser, list(holders.values()))
+    reaches_others = is_moderator(actor) or _is_own_key(actor, secret, eraser, holders.values())
+    if not reaches_others and any(holder.author_id != actor.pk for holder in holders.values()):
+        raise ValidationError(
+            "Other people's posts hold that text too, so only a moderator can purge it. "
+            "Flag your post as a leaked secret."
+        )
 
     for holder in holders.values():
         _erase_from(holder, eraser, actor)
-    _erase_from_drafts(eraser)
-    _finish(actor, post, eraser, reason, changed=set(holders), posts=len(holders))
+    if reaches_others:
+        _erase_from_remarks(post, eraser)
+        _erase_from_drafts(eraser)
+    else:
+        _erase_from_own_remarks(actor, post, eraser)
+    _announce(post, eraser, changed=holders.keys(), reaches_others=reaches_others)
+    _record(actor, post, eraser.text(reason), posts=len(holders))
     return len(holders)
 
 
@@ -62,7 +76,9 @@ def purge_history(*, actor: User, post: Post, reason: str = "") -> int:
             "This post has no earlier revisions. Edit the secret out first, or give its text."
         )
     eraser.rows(post.revisions.all(), "summary")
-    _finish(actor, post, eraser, reason, changed={post.pk}, revisions=count)
+    _erase_from_remarks(post, eraser)
+    _announce(post, eraser, changed={post.pk}, reaches_others=True)
+    _record(actor, post, eraser.text(reason), revisions=count)
     return count
 
 
@@ -87,18 +103,13 @@ def _texts_of(post: Post) -> list[str]:
     return [title, post.body, *(text for texts in history for text in texts)]
 
 
-def _require_own(author: User, secret: str, eraser: Eraser, holders: list[Post]) -> None:
-    """A purge cannot be undone, so an author must not be able to turn it on other people's words."""
-    if all(holder.author_id == author.pk for holder in holders):
-        return
+def _is_own_key(author: User, secret: str, eraser: Eraser, holders: Collection[Post]) -> bool:
+    """It looks like a key, and they were the first in the thread to write it."""
+    if " " in secret or not KEY_LIKE.search(without_noise(secret)) or any(each.source for each in holders):
+        return False
     revisions = Revision.objects.filter(post__in=holders).order_by("pk")
     first = next((each for each in revisions if eraser.finds(each.title, each.body, each.summary)), None)
-    is_own_key = first is not None and first.editor_id == author.pk and " " not in secret
-    if not is_own_key or any(holder.source for holder in holders):
-        raise ValidationError(
-            "Other people's posts hold that text too, so only a moderator can purge it. "
-            "Flag your post as a leaked secret."
-        )
+    return first is not None and first.editor_id == author.pk
 
 
 def _erase_from(post: Post, eraser: Eraser, actor: User) -> None:
@@ -129,8 +140,8 @@ def _erase_from_drafts(eraser: Eraser) -> None:
             Session.objects.filter(pk=session.pk).update(session_data=encoded)
 
 
-def _finish(actor: User, post: Post, eraser: Eraser, reason: str, *, changed: set[int], **count: int) -> None:
-    """Erases the notes and reasons around the posts, and has everything derived from them made again."""
+def _erase_from_remarks(post: Post, eraser: Eraser) -> None:
+    """The notes and reasons around the thread's posts and their writers."""
     thread = _thread_of(post)
     questions = questions_of(post.question.thread_id)
     eraser.rows(questions, "closed_reason", "merge_reason")
@@ -141,9 +152,22 @@ def _finish(actor: User, post: Post, eraser: Eraser, reason: str, *, changed: se
     eraser.rows(Event.objects.filter(details__has_key="user", details__user__in=writers), "reason")
     eraser.rows(User.objects.filter(pk__in=writers), "suspension_reason")
     eraser.rows(SpamRemoval.objects.filter(member__in=writers), "earlier_suspension_reason")
-    # A question's report and index entry also draw on the rest of its thread.
-    for each in thread.filter(Q(pk__in=changed) | Q(kind=Post.Kind.QUESTION)).order_by("pk"):
-        signals.post_purged.send(Post, post=each, eraser=eraser)
-    record(Event.Kind.PURGED, actor=actor, post=post, reason=eraser.text(reason), **count)
+
+
+def _erase_from_own_remarks(author: User, post: Post, eraser: Eraser) -> None:
+    thread = _thread_of(post)
+    eraser.rows(Flag.objects.filter(post__in=thread, flagger=author), "note")
+    eraser.rows(Event.objects.filter(post__in=thread, actor=author).exclude(reason=""), "reason")
+
+
+def _announce(post: Post, eraser: Eraser, *, changed: Collection[int], reaches_others: bool) -> None:
+    """Has all that was derived made again. A question's report and index entry draw on its whole thread."""
+    for each in _thread_of(post).filter(Q(pk__in=changed) | Q(kind=Post.Kind.QUESTION)).order_by("pk"):
+        is_reached = reaches_others or each.pk in changed
+        signals.post_purged.send(Post, post=each, eraser=eraser if is_reached else Eraser([]))
+
+
+def _record(actor: User, post: Post, reason: str, **count: int) -> None:
+    record(Event.Kind.PURGED, actor=actor, post=post, reason=reason, **count)
     if is_moderator(actor):
         resolve_flags(actor=actor, post=post, outcome=Flag.Outcome.UPHELD, kind=Flag.Kind.SECRET)

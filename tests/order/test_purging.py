@@ -109,16 +109,37 @@ def test_an_author_purges_their_deleted_post_and_quotes_of_it(ask, asker, helper
     assert tables_holding(SECRET) == set()
 
 
-@pytest.mark.parametrize("text", ["empty_cache()", "out of memory"])
+@pytest.mark.parametrize("text", ["resnet50_weights", "out of memory", "memory"])
 def test_an_author_cannot_purge_other_peoples_words(ask, asker, helper, text):
     question = ask("It is out of memory")
-    post_answer(author=helper, question=question, body="When out of memory, call empty_cache()")
-    post = edit_post(editor=asker, post=question.opening, body="It is out of memory. empty_cache()")
+    post_answer(author=helper, question=question, body="When out of memory, free resnet50_weights")
+    post = edit_post(editor=asker, post=question.opening, body="It is out of memory. resnet50_weights")
     before = dump()
 
     with pytest.raises(ValidationError, match="only a moderator"):
         purge_secret(actor=asker, post=post, secret=text)
     assert dump() == before
+
+
+def test_words_that_an_author_copies_and_purges_stay_in_reasons_causes_and_drafts(
+    client, solve, question, helper, outsider, moderator
+):
+    words = "Read the guide"
+    answer = solve(question).accepted_answer
+    lesson = Lesson(title="Sizes", family="shape", explanation="", fix=words, needs_error=True, phrase="")
+    teach_cause(actor=moderator, answer=answer, lesson=lesson)
+    close_thread(actor=moderator, question=question, reason=words)
+    client.post(f"/posts/{answer.pk}/comment/", {"body": words})
+    comment = post_comment(author=outsider, parent=answer, body=words)
+    flag_post(flagger=helper, post=comment, kind="other", note=words)
+    own_flag = flag_post(flagger=outsider, post=comment, kind="secret", note=words)
+
+    purge_secret(actor=outsider, post=comment, secret=words)
+
+    assert tables_holding(words) == {
+        *("forum_question", "forum_event", "forum_flag", "triage_taughtcause", "django_session")
+    }
+    assert fresh(own_flag).note == fresh(comment).body == "[redacted secret]"
 
 
 def test_an_author_cannot_purge_what_a_moderator_hid(answer, helper, moderator):

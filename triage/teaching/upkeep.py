@@ -25,8 +25,6 @@ CHANGES_WHAT_IS_SEEN = {
     Event.Kind.SPAM_REMOVED,
     Event.Kind.SPAM_RESTORED,
     Event.Kind.ACCOUNT_DELETED,
-    Event.Kind.MERGED,
-    Event.Kind.UNMERGED,
 }
 
 
@@ -56,8 +54,10 @@ def follow_sources(*, event: Event, **kwargs: Any) -> None:
 
 
 def erase_from_causes(*, post: Post, eraser: Eraser, **kwargs: Any) -> None:
-    """Follows a purged secret into the causes taught from its thread, and wherever those were copied."""
-    taught_here = Q(answer__question=post.question_id) | Q(example__question=post.question_id)
+    """Follows a purged secret into the causes taught from the post, and wherever those were copied."""
+    taught_here = Q(answer=post) | Q(example=post)
+    if post.is_question:  # an answer's example may be another question, which has been unmerged since
+        taught_here |= Q(answer__question=post.question_id)
     for cause in TaughtCause.objects.filter(taught_here).order_by("pk"):
         row = TaughtCause.objects.filter(pk=cause.pk)
         eraser.rows(row, "title", "explanation", "fix", "phrase", "error")
