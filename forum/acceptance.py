@@ -32,6 +32,13 @@ class Choices:
         else:
             question.merged_choice_id = answer.pk
 
+    def forget(self, question: Question, answer: Post) -> None:
+        """As if it had never been chosen, so the next in line steps in."""
+        if question.merged_choice_id == answer.pk:
+            question.merged_choice_id = None
+        if question.own_choice_id == answer.pk:
+            question.own_choice_id = None
+
     def withdraw(self, question: Question) -> None:
         """The question is unsolved after all, so no other answer steps in."""
         question.own_choice_id = question.merged_choice_id = None

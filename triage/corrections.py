@@ -10,6 +10,7 @@ from django.db import transaction
 
 from forum.actions.ledger import lock_question, record
 from forum.models import Event, Question, User
+from forum.pace import check_pace
 from forum.permissions import can_steer, is_moderator, require, require_open
 from pastes.environment import canonical_name, read_facts
 from pastes.secrets import make_storable, redact
@@ -95,6 +96,11 @@ def rule_on_causes(
     return correction
 
 
+def ruling_on(question: Question) -> Correction:
+    """An unsaved, empty one where nobody has corrected it."""
+    return Correction.objects.filter(question=question).first() or Correction()
+
+
 def _ruling_in(correction: Correction) -> dict[str, Any]:
     return {"cause": correction.cause, "dropped": correction.dropped, "hidden": correction.is_hidden}
 
@@ -107,6 +113,7 @@ def _correcting(actor: User, question: Question) -> Iterator[Correction]:
         require(can_steer(actor, question), "Only the asker or a moderator can correct the diagnosis.")
         correction, _ = Correction.objects.get_or_create(question=question)
         yield correction
+        check_pace(actor, Event.Kind.CORRECTED)
         correction.save()
         record(Event.Kind.CORRECTED, actor=actor, post=question.opening)
         request_analysis(question.opening)

@@ -9,7 +9,8 @@ from forum.acceptance import Choices
 from forum.actions.ledger import lock_post, record
 from forum.merges import Tree
 from forum.models import Event, Post, Question, User
-from forum.permissions import can_steer, is_author, require, require_open
+from forum.pace import check_pace
+from forum.permissions import can_steer, is_author, is_moderator, require, require_open
 
 SETTLED_FIELDS = ("accepted_answer_id", "own_choice_id", "merged_choice_id", "lends_answer")
 
@@ -26,6 +27,7 @@ def accept_answer(*, actor: User, answer: Post, reason: str = "") -> None:
         choices.choose(question, answer)
     if replaced == answer.pk:
         return
+    check_pace(actor, Event.Kind.ACCEPTED)
     # An answer that its own question accepted keeps that credit, for when the merge is undone.
     if question == answer.question or answer.question.accepted_answer_id != answer.pk:
         answer.accepted_by_moderator = not is_author(actor, question)
@@ -43,6 +45,27 @@ def unaccept_answer(*, actor: User, answer: Post, reason: str = "") -> None:
         with settling(tree) as choices:
             choices.withdraw(question)
         record(Event.Kind.UNACCEPTED, actor=actor, post=answer, reason=reason, on=question.pk)
+
+
+@transaction.atomic
+def undo_acceptance(*, actor: User, answer: Post, replaced: int | None, reason: str = "") -> None:
+    """Locks the thread. Takes back that one choice, so what it replaced is accepted as it was before."""
+    require(is_moderator(actor), "Only a moderator can undo an acceptance.")
+    answer = lock_post(answer)
+    require_open(actor, answer.question)
+    tree = Tree(answer.question.thread_id)
+    thread = tree.questions[answer.question.thread_id]
+    if thread.accepted_answer_id != answer.pk:
+        return  # the asker has just chosen again
+    with settling(tree) as choices:
+        choices.forget(thread, answer)
+        choices.settle()
+        earlier = choices.answers.get(replaced)  # unless it left with an unmerged question
+        if earlier and thread.accepted_answer_id != replaced:
+            choices.choose(thread, earlier)
+        elif thread.accepted_answer_id == answer.pk:  # a duplicate has accepted it since
+            choices.withdraw(thread)
+    record(Event.Kind.UNACCEPTED, actor=actor, post=answer, reason=reason, on=thread.pk)
 
 
 def settle_acceptance(post: Post) -> None:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from forum import signals
 from forum.actions.accepting import settle_acceptance
 from forum.actions.flagging import resolve_flags
-from forum.actions.ledger import lock_post, record
+from forum.actions.ledger import lock_post, lock_writer, record
 from forum.actions.tagging import choose_tags
 from forum.actions.writing import prepare, render_for
 from forum.markup.posts import VERSION
@@ -24,7 +24,6 @@ from forum.permissions import (
     is_moderator,
     require,
     require_open,
-    require_standing,
 )
 from forum.synonyms import look_up
 from forum.tags import clean_tags, tags_of
@@ -127,11 +126,12 @@ def hide_post(*, actor: User, post: Post, reason: str = "") -> None:
 @transaction.atomic
 def restore_post(*, actor: User, post: Post, reason: str = "") -> None:
     """Locks the thread. An accepted answer is accepted again, unless another has taken its place."""
-    require_standing(actor)
     post = lock_post(post)
+    lock_writer(actor)
     if post.deleted_at is None and can_purge(actor, post):
         return  # a second click
     require(can_restore(actor, post), "Only whoever deleted their own post, or a moderator, can restore it.")
+    check_pace(actor, Event.Kind.RESTORED)
     mark_deleted(post, at=None, by=None)
     record(Event.Kind.RESTORED, actor=actor, post=post, reason=reason)
 

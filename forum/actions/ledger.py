@@ -49,7 +49,7 @@ def lock_member(member: User) -> User:
 
 
 def lock_writer(writer: User) -> None:
-    """For adding a post or a vote, which must not slip past a suspension that has just come."""
+    """For a post, a vote or a restoring, which must not slip past a suspension that has just come."""
     writer = lock_member(writer)
     if writer.owner:
         writer.owner = lock_member(writer.owner)

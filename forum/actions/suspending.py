@@ -16,10 +16,11 @@ from pastes.secrets import redact
 def suspend_member(*, actor: User, member: User, days: int | None, reason: str = "") -> User:
     """Locks the member. No `days` means for good. It replaces any suspension that they have."""
     member = _lock_for_discipline(actor, member)
+    details = {"user": member.pk, "days": days, "was_suspended": member.is_suspended}
     member.suspended_until = FOR_GOOD if days is None else timezone.now() + timedelta(days=days)
     member.suspension_reason = redact(reason).text
     member.save(update_fields=["suspended_until", "suspension_reason"])
-    record(Event.Kind.SUSPENDED, actor=actor, reason=reason, user=member.pk, days=days)
+    record(Event.Kind.SUSPENDED, actor=actor, post=None, reason=reason, **details)
     return member
 
 

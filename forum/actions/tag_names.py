@@ -34,7 +34,7 @@ def rename_tag(*, actor: User, tag_name: str, name: str, reason: str = "") -> Ta
     if name == old_name:
         return tag
     _require_main_name(tag_name, of=tag)
-    _require_free(name, beside=tag)
+    _make_free(name, beside=tag)
     tag.synonyms.filter(name=name).delete()
     tag.name = name
     tag.save(update_fields=["name"])
@@ -49,7 +49,7 @@ def add_synonym(*, actor: User, tag_name: str, name: str, reason: str = "") -> T
     name = clean_tag(name)
     if name == tag.name:
         raise ValidationError("A tag cannot be its own synonym.")
-    _require_free(name, beside=tag)
+    _make_free(name, beside=tag)
     _, is_new = Tag.objects.get_or_create(name=name, synonym_of=tag)
     if is_new:
         record(Event.Kind.SYNONYM_ADDED, actor=actor, reason=reason, tag=name, to=tag.name)
@@ -117,11 +117,13 @@ def _require_main_name(name: str, *, of: Tag) -> None:
         )
 
 
-def _require_free(name: str, *, beside: Tag) -> None:
+def _make_free(name: str, *, beside: Tag) -> None:
+    """A tag with nothing to it, as a removed synonym leaves, gives up its name."""
     meaning = canonical_names([name])[name]
     if meaning == beside.name:
         return
     if meaning != name:
         raise ValidationError(f"“{name}” is a synonym of “{meaning}”. Remove it there first.")
+    Tag.objects.filter(name=name, description="", links=None, follows=None, synonyms=None).delete()
     if Tag.objects.filter(name=name).exists():
         raise ValidationError(f"There is a tag “{name}” already. Merge the two instead.")

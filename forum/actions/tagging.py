@@ -1,6 +1,7 @@
 """Tags are set by people and by triage, and people win."""
 
 from collections.abc import Iterable, Sequence
+from uuid import uuid4
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -9,6 +10,7 @@ from forum import limits
 from forum.actions.ledger import lock_question, lock_questions, record
 from forum.locks import lock_named
 from forum.models import Event, Question, Revision, Tag, TagLink, User
+from forum.pace import check_pace
 from forum.permissions import can_steer, is_moderator, require, require_open
 from forum.synonyms import look_up
 from forum.tags import clean_tags, resolve_tags, tags_of
@@ -21,14 +23,47 @@ def retag_question(
     *, actor: User, question: Question, add: Sequence[str] = (), remove: Sequence[str] = (), reason: str = ""
 ) -> bool:
     """Locks the thread. Returns whether anything changed; a change is a revision of the question."""
-    question = lock_question(question.pk)
+    return _retag(actor, lock_question(question.pk), add, remove, reason)
+
+
+@transaction.atomic
+def retag_questions(
+    *,
+    actor: User,
+    question_ids: Sequence[int],
+    add: Sequence[str] = (),
+    remove: Sequence[str] = (),
+    reason: str = "",
+) -> list[int]:
+    """Locks the threads. Retags all or none, and returns those that changed. Their events share a `batch`."""
+    require(is_moderator(actor), "Only a moderator can retag several threads at once.")
+    if not 0 < len(question_ids) <= MOST_AT_ONCE:
+        raise ValidationError(f"Choose between 1 and {MOST_AT_ONCE} threads.")
+    if not (add or remove):
+        raise ValidationError("Name a tag to add or to remove.")
+    questions = lock_questions(question_ids)
+    for question_id in question_ids:
+        if question_id not in questions or questions[question_id].deleted_at:
+            raise ValidationError(
+                f"Question {question_id} is deleted or does not exist. Nothing was changed."
+            )
+    batch = {"batch": uuid4().hex} if len(questions) > 1 else {}
+    return [
+        question_id
+        for question_id, question in sorted(questions.items())
+        if _retag(actor, question, add, remove, reason, **batch)
+    ]
+
+
+def _retag(
+    actor: User, question: Question, add: Sequence[str], remove: Sequence[str], reason: str, **details: str
+) -> bool:
     require_open(actor, question)
     require(can_steer(actor, question), "Only the asker or a moderator can retag a question.")
     added, removed = choose_tags(question, add=clean_tags(add), remove=remove)
     if not (added or removed):
         return False
-    if len(added) > len(removed) and len(tags_of(question)) > limits.TAGS:
-        raise ValidationError(f"“{question.title}” would have more than {limits.TAGS} tags.")
+    check_pace(actor, Event.Kind.RETAGGED)
 
     post = question.opening
     revision = Revision.objects.create(
@@ -43,36 +78,10 @@ def retag_question(
     )
     post.revision, post.edited_at = revision.number, revision.created_at
     post.save(update_fields=["revision", "edited_at"])
-    record(Event.Kind.RETAGGED, actor=actor, post=post, reason=reason, added=added, removed=removed)
+    record(
+        Event.Kind.RETAGGED, actor=actor, post=post, reason=reason, added=added, removed=removed, **details
+    )
     return True
-
-
-@transaction.atomic
-def retag_questions(
-    *,
-    actor: User,
-    question_ids: Sequence[int],
-    add: Sequence[str] = (),
-    remove: Sequence[str] = (),
-    reason: str = "",
-) -> list[int]:
-    """Locks the threads. All are retagged or none. Returns those that changed."""
-    require(is_moderator(actor), "Only a moderator can retag several threads at once.")
-    if not 0 < len(question_ids) <= MOST_AT_ONCE:
-        raise ValidationError(f"Choose between 1 and {MOST_AT_ONCE} threads.")
-    if not (add or remove):
-        raise ValidationError("Name a tag to add or to remove.")
-    questions = lock_questions(question_ids)
-    for question_id in question_ids:
-        if question_id not in questions or questions[question_id].deleted_at:
-            raise ValidationError(
-                f"Question {question_id} is deleted or does not exist. Nothing was changed."
-            )
-    return [
-        question_id
-        for question_id, question in sorted(questions.items())
-        if retag_question(actor=actor, question=question, add=add, remove=remove, reason=reason)
-    ]
 
 
 def choose_tags(
@@ -86,13 +95,16 @@ def choose_tags(
     # One name may be put in place of its synonym. A merged question's tag is removed here, and kept there.
     unwanted = tags_named(name for name in resolve_tags(remove) if name in before).values()
     removed = {tag: TagLink.State.REMOVED for tag in unwanted if tag not in chosen}
+    added = [tag.name for tag in chosen if tag.name not in before]
+    if len(added) > len(removed) and len(before) + len(added) - len(removed) > limits.TAGS:
+        raise ValidationError(f"“{question.title}” would have more than {limits.TAGS} tags.")
     TagLink.objects.bulk_create(
         [TagLink.between(question, tag, state) for tag, state in (chosen | removed).items()],
         update_conflicts=True,
         unique_fields=["question", "tag"],
         update_fields=["state"],
     )
-    return [tag.name for tag in chosen if tag.name not in before], [tag.name for tag in removed]
+    return added, [tag.name for tag in removed]
 
 
 def suggest_tags(question: Question, names: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from django.db import connection, transaction
 
 from forum import limits
 from forum.access import listed_questions
-from forum.actions.editing import delete_post
+from forum.actions.editing import delete_post, edit_post
 from forum.actions.following import follow
 from forum.actions.merging import merge_questions, unmerge_question
 from forum.actions.tag_merging import preview_merge
@@ -91,6 +91,23 @@ def test_a_bulk_retag_changes_all_threads_or_none(ask, moderator):
         retag_questions(actor=moderator, question_ids=[roomy.pk, full.pk], add=["gpu"])
     assert threads_tagged("gpu") == set()
     assert retag_questions(actor=moderator, question_ids=[roomy.pk, full.pk], remove=["t0"]) == [full.pk]
+
+
+def test_an_edit_cannot_pass_the_limit_either_but_can_swap_a_tag(ask, asker):
+    full = ask(tags=[f"t{number}" for number in range(limits.TAGS)])
+    with pytest.raises(ValidationError, match="more than 15 tags"):
+        edit_post(editor=asker, post=full.opening, add_tags=["gpu"])
+    edit_post(editor=asker, post=full.opening, add_tags=["gpu"], remove_tags=["t0"])
+    assert threads_tagged("gpu") == {full}
+
+
+@pytest.mark.parametrize("take", [add_synonym, rename_tag])
+def test_a_removed_synonyms_name_can_go_to_another_tag(ask, moderator, take):
+    right, _ = ask(tags=["cuda"]), ask(tags=["jax"])
+    add_synonym(actor=moderator, tag_name="jax", name="gpu")
+    separate_synonym(actor=moderator, name="gpu")
+    take(actor=moderator, tag_name="cuda", name="gpu")
+    assert threads_tagged("gpu") == {right}
 
 
 @pytest.mark.parametrize("change", ["rename", "merge"])

@@ -1,6 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
+from django.http import Http404
 from django.test.utils import CaptureQueriesContext
 
 from forum.actions.accepting import accept_answer
@@ -8,12 +9,13 @@ from forum.actions.accounts import change_role
 from forum.actions.closing import close_thread, lock_thread, reopen_thread
 from forum.actions.editing import delete_post, hide_post
 from forum.actions.merging import merge_questions
+from forum.actions.posting import post_answer
 from forum.actions.spam import remove_spam
 from forum.actions.suspending import suspend_member
 from forum.actions.tag_names import add_synonym, merge_tags, rename_tag
-from forum.actions.tagging import retag_question
+from forum.actions.tagging import retag_question, retag_questions
 from forum.actions.voting import cast_vote
-from forum.models import Event, Tag, User
+from forum.models import Event, Question, Tag, User
 from forum.tags import tags_of
 from tests.html import Document
 from tests.order.database import fresh
@@ -22,6 +24,7 @@ from triage.models import Rejection, TaughtCause
 from triage.teaching.actions import Lesson, teach_cause
 from unstuck.audit.sentences import SENTENCES
 from unstuck.audit.undoing import UNDOINGS, undo_event
+from unstuck.personal_data.deletion import delete_account
 from unstuck.signing_in.deactivating import deactivate_member
 
 
@@ -140,6 +143,64 @@ def test_undoing_an_acceptance_brings_back_the_askers_choice(log, solve, questio
 
     assert fresh(question).accepted_answer == chosen
     assert not fresh(chosen).accepted_by_moderator
+
+
+@pytest.mark.parametrize("is_lent", [False, True])
+def test_undoing_an_acceptance_in_a_merged_thread_leaves_every_choice_as_it_was(
+    log, ask, solve, question, answer, moderator, is_lent
+):
+    duplicate = ask(title="Again")
+    merge_questions(actor=moderator, duplicate=solve(duplicate) if is_lent else duplicate, target=question)
+    before = list(Question.objects.order_by("pk").values())
+    accept_answer(actor=moderator, answer=answer)
+
+    undo_event(actor=moderator, event_id=log(kind="accepted")[0]["id"])
+
+    assert list(Question.objects.order_by("pk").values()) == before
+
+
+def test_undoing_an_acceptance_brings_back_the_merged_answer_that_was_chosen(
+    log, ask, question, answer, asker, helper, moderator
+):
+    merged = post_answer(author=helper, question=ask(title="Again", author=helper), body="Reshape it.")
+    merge_questions(actor=moderator, duplicate=merged.question, target=question)
+    accept_answer(actor=asker, answer=merged)
+    accept_answer(actor=moderator, answer=answer)
+
+    undo_event(actor=moderator, event_id=log(kind="accepted")[0]["id"])
+
+    assert fresh(question).accepted_answer == merged
+
+
+def test_one_undo_takes_back_a_bulk_retag_but_not_what_came_later(log, ask, asker, moderator):
+    threads = [ask(tags=tags) for tags in (["gpu"], ["gpu", "cuda"], ["gpu"], ["gpu"])]
+    for some in (threads[:3], threads[3:]):
+        retag_questions(
+            actor=moderator, question_ids=[each.pk for each in some], add=["cuda"], remove=["gpu"]
+        )
+    retag_question(actor=asker, question=threads[2], add=["jax"])
+    entry = log(question=threads[0].pk)[0]
+    assert "in one step with other threads: added cuda and removed gpu" in entry["sentence"]
+
+    undo_event(actor=moderator, event_id=entry["id"])
+
+    assert [set(tags_of(each)) for each in threads] == [{"gpu"}, {"gpu", "cuda"}, {"cuda", "jax"}, {"cuda"}]
+
+
+def test_no_undo_lifts_the_suspension_that_a_later_one_replaced(log, helper, moderator):
+    for days in (None, 1):
+        suspend_member(actor=moderator, member=helper, days=days)
+
+    assert [entry["can_undo"] for entry in log(kind="suspended")] == [False, False]
+
+
+def test_undoing_the_teaching_of_an_erased_cause_says_that_it_is_gone(log, solve, question, helper, admin):
+    lesson = Lesson(title="T", family="shape", explanation="", fix="F", needs_error=True, phrase="")
+    teach_cause(actor=admin, answer=solve(question).accepted_answer, lesson=lesson)
+    delete_account(user=helper, erase_posts=True)
+
+    with pytest.raises(Http404, match="no such cause"):
+        undo_event(actor=admin, event_id=log(kind="cause_taught")[0]["id"])
 
 
 def test_no_undo_publishes_what_its_author_had_deleted(log, answer, helper, moderator):

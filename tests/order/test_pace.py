@@ -6,11 +6,15 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from forum.actions.posting import post_answer
+from forum.actions.accepting import accept_answer
+from forum.actions.editing import delete_post, restore_post
+from forum.actions.posting import post_answer, post_comment
+from forum.actions.tagging import retag_question
 from forum.models import Event, User
 from forum.pace import TooFast, check_pace
 from tests import texts
 from tests.html import Document
+from triage.corrections import correct_fact
 
 
 @pytest.fixture(autouse=True)
@@ -64,6 +68,21 @@ def test_a_button_is_refused_with_a_page_that_says_when(signed_in, answer, asker
     reply = signed_in(asker).post(f"/posts/{answer.pk}/vote/", {"value": "1"})
 
     assert (reply.status_code, round(int(reply["Retry-After"]) / 60)) == (429, 60)
+
+
+def test_no_change_to_ones_own_thread_can_flood_the_log(question, answer, asker):
+    comment = post_comment(author=asker, parent=answer, body="Thanks")
+    delete_post(actor=asker, post=comment)
+    changes = {
+        "retagged": (retag_question, {"question": question, "add": ["gpu"]}),
+        "corrected": (correct_fact, {"question": question, "name": "torch", "values": ["2.3"]}),
+        "accepted": (accept_answer, {"answer": answer}),
+        "restored": (restore_post, {"post": comment}),
+    }
+    for kind, (action, arguments) in changes.items():
+        has_done(asker, kind, 30)
+        with pytest.raises(TooFast, match="limit is 30"):
+            action(actor=asker, **arguments)
 
 
 def test_reputation_or_a_month_lifts_the_limit_tenfold(question, solve, helper, outsider):

@@ -3,6 +3,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
+from forum.actions.editing import delete_post, restore_post
 from forum.actions.leaving import ERASED_BODY, leave_forum
 from forum.actions.posting import post_answer, post_comment
 from forum.actions.spam import remove_spam
@@ -37,6 +38,19 @@ def test_what_was_on_its_way_during_a_removal_is_refused(overlap, write, spammer
 
     assert not spammer.posts.exists()
     assert not spammer.votes.exists()
+
+
+def test_a_deleted_post_is_not_restored_behind_a_removal(overlap, question, spammer, moderator):
+    spam = post_answer(author=spammer, question=question, body="Buy pills")
+    delete_post(actor=spammer, post=spam)
+
+    with pytest.raises(PermissionDenied, match="suspended"):
+        overlap(
+            lambda: remove_spam(actor=moderator, member=spammer),
+            lambda: restore_post(actor=spammer, post=spam),
+        )
+
+    assert fresh(spam).is_deleted
 
 
 def test_an_answer_that_commits_while_its_author_leaves_is_erased(overlap, question, helper):

@@ -21,7 +21,8 @@ def _count(number: int, thing: str) -> str:
 
 def _retagged(details: Details) -> str:
     changes = [f"{way} {{{way}}}" for way in ("added", "removed") if details[way]]
-    return f"retagged {{thread}}: {' and '.join(changes)}"
+    others = ", in one step with other threads" if "batch" in details else ""
+    return f"retagged {{thread}}{others}: {' and '.join(changes)}"
 
 
 def _diagnosis_changed(details: Details) -> str:

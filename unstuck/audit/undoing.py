@@ -6,15 +6,16 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
+from forum.actions.accepting import undo_acceptance
 from forum.actions.accounts import change_role
 from forum.actions.closing import reopen_thread, unlock_thread
 from forum.actions.editing import restore_post
+from forum.actions.ledger import lock_questions
 from forum.actions.merging import unmerge_question
-from forum.actions.reaccepting import undo_acceptance
 from forum.actions.spam import restore_spam
 from forum.actions.suspending import reinstate_member
 from forum.actions.tag_names import rename_tag, separate_synonym
@@ -22,9 +23,8 @@ from forum.actions.tagging import retag_question
 from forum.models import Event, Question, User
 from forum.permissions import can_discipline, is_admin, is_moderator, require
 from triage.duplicates.actions import reopen_duplicates
-from triage.models import TaughtCause
 from triage.teaching.actions import retire_cause
-from triage.teaching.matching import find_taught
+from triage.teaching.matching import access_taught
 from unstuck.signing_in.deactivating import reactivate_member
 
 Kind = Event.Kind
@@ -101,14 +101,19 @@ UNDOINGS: dict[str, Undoing] = {
     Kind.SYNONYM_ADDED: Undoing(separate_synonym, lambda case: {"name": case.details["tag"]}, TAG_CHANGES),
     Kind.CAUSE_TAUGHT: Undoing(
         retire_cause,
-        lambda case: {"cause": find_taught(case.details["cause"], TaughtCause.objects.all())},
+        lambda case: {"cause": access_taught(case.reader, case.details["cause"])},
         [Kind.CAUSE_RETIRED],
     ),
     Kind.SUSPENDED: Undoing(
         reinstate_member,
         lambda case: {"member": case.member},
         [Kind.SPAM_REMOVED],
-        lambda case: case.member.is_suspended and can_discipline(case.reader, case.member),
+        # Reinstating would also lift the suspension that this one replaced.
+        lambda case: (
+            case.member.is_suspended
+            and not case.details.get("was_suspended")
+            and can_discipline(case.reader, case.member)
+        ),
     ),
     Kind.SPAM_REMOVED: Undoing(
         restore_spam,
@@ -148,16 +153,28 @@ def undoable(reader: User, events: Sequence[Event], members: dict[int, User]) ->
 
 @transaction.atomic
 def undo_event(*, actor: User, event_id: int, reason: str = "") -> None:
-    """Locks the event, so that two moderators do not both undo it."""
+    """Locks the event, so that two moderators do not both undo it. Its whole batch is undone with it."""
     require(is_moderator(actor), "Only a moderator can undo what the audit log shows.")
-    event = Event.objects.select_for_update(no_key=True).filter(pk=event_id).first()
+    event = Event.objects.filter(pk=event_id).first()
     if event is None:
         raise Http404("There is no such event.")
+    batch = list(_batch_of(event).order_by("pk").select_for_update(no_key=True))
+    if len(batch) > 1:
+        lock_questions([each.question_id for each in batch if each.question_id])
     members = User.objects.filter(pk=event.details.get("user")).in_bulk()
-    if not undoable(actor, [event], members):
+    standing = undoable(actor, batch, members)
+    if event not in standing:
         raise ValidationError("That cannot be undone by you, or something has changed it since.")
     undoing = UNDOINGS[event.kind]
-    undoing.action(actor=actor, reason=reason, **undoing.arguments(_case(actor, event, members)))
+    for each in batch:
+        if each in standing:
+            undoing.action(actor=actor, reason=reason, **undoing.arguments(_case(actor, each, members)))
+
+
+def _batch_of(event: Event) -> QuerySet[Event]:
+    if "batch" not in event.details:
+        return Event.objects.filter(pk=event.pk)
+    return Event.objects.filter(actor=event.actor_id, kind=event.kind, details__batch=event.details["batch"])
 
 
 def _case(reader: User, event: Event, members: dict[int, User]) -> Case:
