@@ -24,8 +24,17 @@ def find_events(
     return _about(member, events) if member else events
 
 
+def done_to(member: User) -> QuerySet[Event]:
+    """To their account, and not to their posts."""
+    return Event.objects.filter(_naming(member))
+
+
+def _naming(member: User) -> Q:
+    return Q(details__has_key="user", details__user=member.pk)  # the index needs both
+
+
 def _about(member: User, events: QuerySet[Event]) -> QuerySet[Event]:
-    to_them, to_theirs = Q(details__has_key="user", details__user=member.pk), Q(post__author=member)
+    to_them, to_theirs = _naming(member), Q(post__author=member)
     if prolific_members().filter(pk=member.pk).exists():
         return events.filter(to_them | to_theirs)  # going back from the newest soon fills a page
     # As a union, each half has its index.

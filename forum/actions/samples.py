@@ -6,13 +6,17 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from forum.actions.accepting import accept_answer
-from forum.actions.ledger import lock_questions
+from forum.actions.editing import mark_deleted
+from forum.actions.ledger import lock_questions, record
 from forum.actions.merging import detach
 from forum.actions.posting import ask_question, post_answer, post_comment
+from forum.audit import done_to
 from forum.inbox.reading import UNREAD, recount
-from forum.models import Notification, Post, Question, User
+from forum.models import Event, Notification, Post, Question, User
 from forum.models.sources import SAMPLES
 from forum.samples import Sample, read_samples
+
+REMOVED = "The samples were removed."
 
 
 @transaction.atomic
@@ -35,20 +39,20 @@ def remove_samples() -> tuple[int, int]:
     samples = set(lock_questions(list(Question.objects.filter(source=SAMPLES).values_list("pk", flat=True))))
     merged = Question.objects.exclude(merged_into=None).filter(Q(pk__in=samples) | Q(merged_into__in=samples))
     while duplicate := merged.first():
-        detach(duplicate, actor=None, reason="The samples were removed.")
+        detach(duplicate, actor=None, reason=REMOVED)
     members_posts = Post.objects.filter(Q(revision__gt=1) | ~Q(author__source=SAMPLES), question__in=samples)
     written_in = set(members_posts.values_list("question", flat=True))
 
     about_them = Notification.objects.filter(UNREAD, Q(post__question__in=samples) | Q(other__in=samples))
     told = set(about_them.values_list("user", flat=True))
 
-    now = timezone.now()
-    Question.objects.filter(pk__in=written_in, deleted_at=None).update(deleted_at=now)
-    Post.objects.filter(question__in=written_in, kind=Post.Kind.QUESTION, deleted_at=None).update(
-        deleted_at=now
-    )
+    for opening in Post.objects.filter(question__in=written_in, kind=Post.Kind.QUESTION, deleted_at=None):
+        mark_deleted(opening, at=timezone.now(), by=None)
+        record(Event.Kind.HIDDEN, actor=None, post=opening, reason=REMOVED, was_deleted=False)
     Question.objects.filter(pk__in=samples - written_in).delete()
-    User.objects.filter(source=SAMPLES, posts=None).delete()
+    for author in User.objects.filter(source=SAMPLES, posts=None):
+        if not done_to(author).exists():  # the audit log needs one whom a moderator acted on
+            author.delete()
     recount(told)
     return len(samples - written_in), len(written_in)
 

@@ -11,6 +11,7 @@ from forum.actions.editing import mark_deleted
 from forum.actions.ledger import lock_member, lock_member_and_threads, lock_questions, record
 from forum.actions.suspending import require_discipline
 from forum.actions.voting import add_to_score
+from forum.audit import done_to
 from forum.models import Event, Flag, Post, SpamRemoval, User, Vote
 from forum.models.users import FOR_GOOD
 from pastes.secrets import redact
@@ -127,5 +128,5 @@ def _vote_again(removal: SpamRemoval, *, on: set[int]) -> None:
 
 
 def _was_judged_since(removal: SpamRemoval) -> bool:
-    judgements = Event.objects.filter(kind__in=[Event.Kind.SUSPENDED, Event.Kind.REINSTATED])
-    return judgements.filter(details__user=removal.member_id, created_at__gt=removal.created_at).exists()
+    judgements = done_to(removal.member).filter(kind__in=[Event.Kind.SUSPENDED, Event.Kind.REINSTATED])
+    return judgements.filter(created_at__gt=removal.created_at).exists()

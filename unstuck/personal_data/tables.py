@@ -7,6 +7,7 @@ from allauth.mfa.models import Authenticator
 from allauth.socialaccount.models import SocialAccount
 from django.db.models import F, QuerySet
 
+from forum.audit import done_to
 from forum.models import Event, Post, Revision, Token, User
 from triage.models import Correction, TaughtCause, Verdict
 
@@ -73,7 +74,7 @@ def _account(user: User) -> dict[str, Rows]:
         "activity": Event.objects.filter(actor=user).values(
             "kind", "question", "post", "reason", "created_at"
         ),
-        "account_history": Event.objects.filter(details__user=user.pk).values("kind", "created_at"),
+        "account_history": done_to(user).values("kind", "created_at"),
         "spam_removals": user.spam_removals.values("created_at", "undone_at", "votes"),
     }
 
