@@ -4,25 +4,22 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
 
 from forum.access import listed_questions
 from forum.keeping import kept
-from forum.models import Event, Tag
+from forum.models import Event, Question, Tag
 from forum.synonyms import all_synonyms
 from forum.tags import current_links, tag_counts
 
 COMPLETIONS = 8
 CANDIDATES = 30
-# After one of these, kept counts would show a name that is gone, or one that should not be seen.
-OUTDATING = [
+# After one of these, kept counts would show a name that is gone.
+RENAMING = [
     Event.Kind.TAG_RENAMED,
     Event.Kind.TAGS_MERGED,
     Event.Kind.SYNONYM_ADDED,
     Event.Kind.SYNONYM_REMOVED,
-    Event.Kind.HIDDEN,
-    Event.Kind.PURGED,
-    Event.Kind.SPAM_REMOVED,
 ]
 
 
@@ -42,9 +39,10 @@ class Completion:
 
 
 def threads_by_tag() -> dict[str, int]:
-    """Each tag in use, most used first."""
-    changes = Event.objects.filter(kind__in=OUTDATING).count()
-    return kept(f"threads by tag, after {changes} changes", lambda: dict(tag_counts()))
+    """Each tag in use, most used first. Kept counts end when a name changes, or a thread goes or returns."""
+    renamings = Event.objects.filter(kind__in=RENAMING).count()
+    deleted = Question.objects.filter(deleted_at__isnull=False).aggregate(Count("pk"), Max("deleted_at"))
+    return kept(f"threads by tag, after {renamings} and {deleted}", lambda: dict(tag_counts()))
 
 
 def find_tags(part: str = "", *, with_unused: bool = False) -> list[tuple[str, int]]:

@@ -6,10 +6,10 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from forum import keeping, members
-from forum.actions.editing import delete_post, hide_post
+from forum.actions.editing import delete_post, hide_post, restore_post
 from forum.actions.merging import merge_questions
 from forum.audit import EVERYTHING, find_events
-from forum.reputation import reputation_of
+from forum.profiles import record_of
 from forum.tag_directory import complete_tag, find_tags
 from tests import texts
 from triage.duplicates.groups import read_groups, read_members
@@ -48,7 +48,7 @@ def alike(ask, work, monkeypatch, settings):
 def test_counts_stand_until_they_are_renewed(alike, ask, solve, helper):
     def counts():
         solved = read_outcomes(Scope(timezone.now()), Period.DECADE).total.solved
-        return dict(find_tags())["vision"], solved, reputation_of(helper)
+        return dict(find_tags())["vision"], solved, record_of(helper).reputation
 
     solve(alike[0])
     recount()
@@ -84,6 +84,17 @@ def test_completion_knows_a_new_tag_and_no_hidden_one_at_once(alike, ask, modera
     recount()
     delete_post(actor=moderator, post=spam.opening)
     assert complete_tag("cheap") == []
+
+
+def test_a_tag_goes_and_returns_at_once_with_the_thread_that_its_author_deletes(alike, ask, asker):
+    first, second = (ask(tags=[name]).opening for name in ("mine-1", "mine-2"))
+    recount()
+    delete_post(actor=asker, post=first)
+    assert find_tags("mine") == [("mine-2", 1)]
+
+    restore_post(actor=asker, post=first)
+    delete_post(actor=asker, post=second)
+    assert find_tags("mine") == [("mine-1", 1)]
 
 
 def test_a_group_is_shown_as_it_is_now_and_a_page_at_a_time(alike, moderator):
