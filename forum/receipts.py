@@ -5,11 +5,12 @@ the idempotency key and the forum's own, neither of which the database has.
 """
 
 import json
+from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any
 
-from Cryptodome.Cipher import AES
+from cryptography.fernet import Fernet
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -18,7 +19,6 @@ from django.utils.crypto import salted_hmac
 from forum.models import Event, Post, Receipt, User
 
 LIFETIME = timedelta(hours=24)
-NONCE_BYTES = TAG_BYTES = 16
 
 
 class KeyReused(Exception):
@@ -37,19 +37,20 @@ def once(*, owner: User, key: str, request: str, act: Callable[[], Any]) -> tupl
     """
     names = {"owner": owner, "key_digest": _digest("key", key).hex()}
     request_digest = _digest("request", request).hex()
-    cipher_key = _digest("reply", f"{owner.pk} {key}")
+    seal = Fernet(urlsafe_b64encode(_digest("reply", f"{owner.pk} {key}")))
     _expired().filter(**names).delete()
     receipt, is_new = Receipt.objects.get_or_create(**names, defaults={"request_digest": request_digest})
     if is_new:
         reply = act()
-        receipt.sealed_reply, receipt.numbers = _seal(reply, cipher_key), sorted(set(_numbers_in(reply)))
+        receipt.sealed_reply = seal.encrypt(json.dumps(reply).encode())
+        receipt.numbers = sorted(set(_numbers_in(reply)))
         receipt.save(update_fields=["sealed_reply", "numbers"])
         return reply, False
     if receipt.request_digest != request_digest:
         raise KeyReused
     if receipt.sealed_reply is None:
         raise ReplyErased
-    return _unseal(bytes(receipt.sealed_reply), cipher_key), True
+    return json.loads(seal.decrypt(bytes(receipt.sealed_reply))), True
 
 
 def on_post_purged(post: Post, **_: object) -> None:
@@ -86,14 +87,3 @@ def _numbers_in(value: Any) -> Iterator[int]:
 
 def _digest(purpose: str, text: str) -> bytes:
     return salted_hmac(f"receipt {purpose}", text, algorithm="sha256").digest()
-
-
-def _seal(reply: Any, key: bytes) -> bytes:
-    cipher = AES.new(key, AES.MODE_GCM)
-    text, tag = cipher.encrypt_and_digest(json.dumps(reply).encode())
-    return bytes(cipher.nonce) + text + tag
-
-
-def _unseal(sealed: bytes, key: bytes) -> Any:
-    nonce, text, tag = sealed[:NONCE_BYTES], sealed[NONCE_BYTES:-TAG_BYTES], sealed[-TAG_BYTES:]
-    return json.loads(AES.new(key, AES.MODE_GCM, nonce=nonce).decrypt_and_verify(text, tag))

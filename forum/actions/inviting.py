@@ -1,6 +1,5 @@
 """Making, revoking and accepting invitations. With no actor, it is the operator's doing."""
 
-import hashlib
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
@@ -10,6 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from forum.actions.ledger import record
+from forum.keys import digest_of
 from forum.models import Event, Invitation, User
 from forum.permissions import is_moderator, require
 from pastes.secrets import redact
@@ -29,7 +29,7 @@ def make_invitation(
         raise ValidationError(f"{email} has an account already.")
     Invitation.objects.filter(Q(expires_at__lte=now) | Q(email=email) & ~Q(email="")).delete()
     invitation = Invitation.objects.create(
-        digest=_digest(key),
+        digest=digest_of(key),
         email=email,
         note=redact(note).text,
         inviter=actor,
@@ -66,13 +66,9 @@ def open_invitations() -> QuerySet[Invitation]:
 
 
 def find_invitation(key: str) -> Invitation | None:
-    return open_invitations().filter(digest=_digest(key)).first()
+    return open_invitations().filter(digest=digest_of(key)).first()
 
 
 def _use_up(invitation_id: int) -> bool:
     deleted, _ = open_invitations().filter(pk=invitation_id).delete()
     return bool(deleted)
-
-
-def _digest(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()

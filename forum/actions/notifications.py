@@ -7,9 +7,10 @@ from django.db.models import Exists, Q, QuerySet
 from django.utils import timezone
 
 from forum.actions.ledger import lock_member
+from forum.inbox.follows import follows_of
 from forum.inbox.reading import UNREAD, recount
 from forum.merges import questions_of
-from forum.models import Follow, Notification, Preference, Question, User, Visitor
+from forum.models import Notification, Preference, Question, User, Visitor
 from forum.prepared import prepared
 
 
@@ -56,7 +57,7 @@ def forget_member(*, user: User) -> None:
 
 @prepared
 def _standing_in(thread_id: int, member_id: int) -> QuerySet[User, tuple[bool, bool]]:
-    follows = Follow.objects.filter(user=member_id, question__in=questions_of(thread_id), is_following=True)
+    follows = follows_of(Question(pk=thread_id)).filter(user=member_id)
     unread = Notification.objects.filter(UNREAD, _about(thread_id), user=member_id)
     return User.objects.filter(pk=member_id).values_list(Exists(follows), Exists(unread))
 

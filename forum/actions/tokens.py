@@ -1,6 +1,5 @@
 """Issuing and checking API tokens, which look like `unstuck_1a2b3c4d_` and 40 letters and digits."""
 
-import hashlib
 import secrets
 from collections.abc import Collection
 from datetime import timedelta
@@ -13,6 +12,7 @@ from django.utils.crypto import constant_time_compare, get_random_string
 from forum.actions.accounts import grant_role, roles_for
 from forum.actions.bots import provide_account
 from forum.actions.ledger import lock_member, record
+from forum.keys import digest_of
 from forum.models import Event, Token, User
 from forum.pace import check_pace
 from forum.permissions import can_issue_for, can_revoke_for, require, require_standing
@@ -55,7 +55,7 @@ def issue_token(
     token = owner.tokens.create(
         name=redact(name).text,
         prefix=prefix,
-        digest=_digest(key),
+        digest=digest_of(key),
         scopes=[scope for scope in Token.Scope.values if scope in scopes],
         expires_at=None if days is None else timezone.now() + timedelta(days=days),
     )
@@ -114,7 +114,7 @@ def find_token(key: str) -> Token | None:
         return None
     live = Token.objects.filter(owner__is_active=True).exclude(owner__owner__is_active=False)
     candidates = live.select_related("owner__owner").filter(prefix=key.rpartition("_")[0])
-    return next((token for token in candidates if constant_time_compare(token.digest, _digest(key))), None)
+    return next((token for token in candidates if constant_time_compare(token.digest, digest_of(key))), None)
 
 
 def note_use(token: Token) -> None:
@@ -122,8 +122,3 @@ def note_use(token: Token) -> None:
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at >= USE_NOTED_EVERY:
         Token.objects.filter(pk=token.pk).update(last_used_at=now)
-
-
-def _digest(key: str) -> str:
-    # A token is long and random, so a fast hash is as safe as a slow one.
-    return hashlib.sha256(key.encode()).hexdigest()

@@ -44,4 +44,4 @@ def followed_tags(user: User) -> QuerySet[Tag]:
 
 @prepared
 def _tag_follows(member_id: int, tag_name: str) -> QuerySet[Follow]:
-    return Follow.objects.filter(user=member_id, tag__name=tag_name, is_following=True)
+    return follows_of(Tag(name=tag_name)).filter(user=member_id)

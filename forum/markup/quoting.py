@@ -2,6 +2,8 @@
 
 import re
 
+from pastes.fencing import longer_backticks
+
 # What could start markup, a mention, a link or an entity: *args, <module>, [0], @name, #12, www.x.org, _x
 MARKUP = re.compile(r"[\\`*\[\]<>@#&~|$]|://|www\.|(?<![^\W_])_|_(?![^\W_])", re.IGNORECASE)
 # The forum takes <br> and <pre> for the lines of a pasted web page, even in a code span.
@@ -15,15 +17,5 @@ def as_text(text: str) -> str:
 
 def as_code(line: str) -> str:
     line = LINE_BREAKING_TAG.sub("<\N{WORD JOINER}", line)
-    ticks = _backticks(line, at_least=1)
+    ticks = longer_backticks(line)
     return f"{ticks} {line} {ticks}" if "`" in line or line.endswith("\\") else f"`{line}`"
-
-
-def as_block(text: str) -> str:
-    fence = _backticks(text, at_least=3)
-    return f"{fence}text\n{text}\n{fence}"
-
-
-def _backticks(text: str, *, at_least: int) -> str:
-    """A longer run than any in the text."""
-    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])

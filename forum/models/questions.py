@@ -26,7 +26,7 @@ class Question(Sourced):
     created_at = models.DateTimeField(default=timezone.now)
     accepted_answer = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
     # What its asker or a moderator chose: among its own answers, and later among merged ones.
-    # `accepted_answer` is worked out from these, in `forum.merges`, so that a merge overwrites no choice.
+    # `accepted_answer` is worked out from these in `forum.acceptance`, so a merge overwrites no choice.
     own_choice = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
     merged_choice = models.ForeignKey("Post", models.SET_NULL, null=True, related_name="+")
     closed_as_completed = models.BooleanField(default=False)  # how a tracker's threads are resolved

@@ -70,7 +70,7 @@ def test_a_failure_is_not_remembered(api, asker):
 
 
 def test_a_crash_after_the_action_leaves_neither_post_nor_key(api, asker, monkeypatch):
-    monkeypatch.setattr(receipts, "_seal", lambda *_: 1 / 0)
+    monkeypatch.setattr(receipts, "_numbers_in", lambda *_: 1 / 0)
 
     with pytest.raises(ZeroDivisionError):
         send(api(asker))

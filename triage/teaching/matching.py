@@ -8,6 +8,7 @@ from django.http import Http404
 from django.urls import reverse
 
 import pastes
+from forum.access import listed_questions
 from forum.arrays import among
 from forum.models import Post, Question, Visitor
 from forum.permissions import is_moderator
@@ -35,9 +36,9 @@ def offered_causes() -> QuerySet[TaughtCause]:
     return TaughtCause.objects.filter(is_retired=False, is_paused=False)
 
 
-def find_taught(cause_id: str, among: QuerySet[TaughtCause]) -> TaughtCause | None:
+def find_taught(cause_id: str, causes: QuerySet[TaughtCause]) -> TaughtCause | None:
     number = CAUSE_ID.fullmatch(cause_id)
-    return among.filter(pk=number[1]).first() if number else None
+    return causes.filter(pk=number[1]).first() if number else None
 
 
 def access_taught(user: Visitor, cause_id: str) -> TaughtCause:
@@ -96,6 +97,10 @@ def worded(cause: TaughtCause, evidence: tuple[str, ...], *, is_sure: bool = Tru
         evidence=evidence,
         taught_from=f"{thread}#post-{cause.answer_id}",
     )
+
+
+def threads_matching(cause: TaughtCause) -> QuerySet[Question]:
+    return listed_questions().filter(among("pk", questions_matching(cause)))
 
 
 def questions_matching(cause: TaughtCause) -> list[int]:
