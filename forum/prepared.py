@@ -29,6 +29,7 @@ FIELDS: dict[object, Field[Any, Any]] = {
     int: BigIntegerField(),
     str: TextField(),
     list[int]: ArrayField(BigIntegerField()),
+    list[str]: ArrayField(TextField()),
 }
 # Set on each connection, so that an operator's own server needs no tuning.
 PLANNER = {
@@ -109,7 +110,7 @@ class _Statement:
 
 def _typed(value: Any) -> Any:
     """Left to itself, psycopg types a number by its size, and prepares a statement for each mix of types."""
-    if isinstance(value, list):
+    if isinstance(value, list) and not (value and isinstance(value[0], str)):
         return array_of(value)
     if isinstance(value, int):
         return Int8(value if value.bit_length() < 64 else 0)  # no row has so long an id, or 0

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import Http404
 
+from forum.arrays import equals_any
 from forum.models import Tag, TagMerge
 from forum.prepared import prepared
 from pastes.secrets import make_storable
@@ -32,8 +33,8 @@ def look_up(names: Iterable[str]) -> dict[str, Tag]:
     """For each name, the tag it stands for, unsaved if the forum does not have it yet."""
     keys = {name: make_storable(name).lower() for name in names}
     defaults = {key: BUILT_IN.get(key, key) for key in keys.values()}
-    rows = Tag.objects.filter(name__in={*defaults, *defaults.values()})
-    known = {tag.name: tag.synonym_of or tag for tag in rows.select_related("synonym_of")}
+    rows = _named([*defaults, *defaults.values()]) if keys else []
+    known = {tag.name: tag.synonym_of or tag for tag in rows}
     return {
         name: known.get(key) or known.get(defaults[key]) or Tag(name=defaults[key])
         for name, key in keys.items()
@@ -41,9 +42,8 @@ def look_up(names: Iterable[str]) -> dict[str, Tag]:
 
 
 def find_tag(name: str) -> Tag | None:
-    key = make_storable(name).lower()
-    known = {tag.name: tag.synonym_of or tag for tag in _named(key, BUILT_IN.get(key, key))}
-    return known.get(key) or known.get(BUILT_IN.get(key, key))
+    tag = look_up([name])[name]
+    return tag if tag.pk else None
 
 
 def access_tag(name: str) -> Tag:
@@ -68,5 +68,5 @@ def all_synonyms() -> dict[str, str]:
 
 
 @prepared
-def _named(name: str, other_name: str) -> QuerySet[Tag]:
-    return Tag.objects.filter(Q(name=name) | Q(name=other_name)).select_related("synonym_of")
+def _named(names: list[str]) -> QuerySet[Tag]:
+    return Tag.objects.filter(equals_any("name", names)).select_related("synonym_of")

@@ -14,7 +14,7 @@ from forum.actions.tag_merging import preview_merge
 from forum.actions.tag_names import add_synonym, describe_tag, merge_tags, rename_tag, separate_synonym
 from forum.actions.tagging import retag_question, retag_questions, suggest_tags
 from forum.models import Event, Follow, Tag, TagLink
-from forum.synonyms import BUILT_IN, all_synonyms, find_tag
+from forum.synonyms import BUILT_IN, all_synonyms, find_tag, look_up
 from forum.tag_directory import complete_tag, find_tags
 from forum.tags import resolve_tags, tag_counts, tagged, tags_of
 from pastes.frameworks.libraries import BY_NAME
@@ -36,6 +36,12 @@ def everything():
 def test_built_in_synonyms_work_on_a_new_forum(db):
     assert resolve_tags(["PyTorch", "torch", "tf", "gpu"]) == ["torch", "tensorflow", "gpu"]
     assert not Tag.objects.exists()
+
+
+def test_no_name_is_taken_for_part_of_the_list_that_it_is_looked_up_in(ask):
+    ask(tags=["gpu", "null"])
+    odd = ["x,gpu", '"gpu"', "{gpu}", "\\gpu", " gpu", "", "a\0b"]
+    assert [name for name, tag in look_up([*odd, "NULL"]).items() if tag.pk] == ["NULL"]
 
 
 def test_built_in_synonyms_lead_to_names_that_triage_gives():
