@@ -105,7 +105,7 @@ def test_peoples_text_stays_text_in_the_markdown(report, helper, text):
     assert re.findall('(?:href|src)="([^"]*)"', html) == ["http://forum.test/1/"]
     assert text_of(re.search("<a .*</a>", html)[0]) == text
     assert text_of(re.search("<h4>.*?</h4>", html)[0]) == text
-    assert f"gpu {text[:50].strip()}" in text_of(html)
+    assert f"GPU {text[:50].strip()}" in text_of(html)
 
 
 def test_a_taught_cause_mentions_nobody_and_keeps_to_its_place(report, helper, settings):

@@ -57,7 +57,7 @@ def test_a_secret_is_not_printed_and_its_owner_is_told(options):
 
     assert b"bad token" in done.stdout
     assert texts.HUGGING_FACE_TOKEN.encode() not in done.stdout
-    assert b"revoke" in done.stderr.lower()
+    assert done.stderr.startswith(b"Standard input holds a secret (Hugging Face token). Revoke it")
 
 
 def test_pasted_text_cannot_steer_or_break_the_terminal():

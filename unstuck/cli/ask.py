@@ -5,9 +5,9 @@ import sys
 from pastes.files import UnreadableFile, markdown_of, text_of
 from unstuck.cli.credentials import require_login
 from unstuck.cli.drafts import TITLE_MARK, Draft, edit
-from unstuck.cli.inputs import STANDARD_INPUT, is_typing, read_input
-from unstuck.cli.logs import as_displayed
+from unstuck.cli.inputs import STANDARD_INPUT, input_name, is_typing, read_input
 from unstuck.cli.options import add_posting_options, parser_for
+from unstuck.cli.output import as_displayed
 from unstuck.cli.posting import can_ask, offer
 from unstuck.cli.privacy import Scrubber
 from unstuck.cli.screen import Screen
@@ -52,5 +52,5 @@ def _read(name: str) -> str:
     try:
         text = read_input(name, text_of if is_markdown else markdown_of)
     except UnreadableFile as error:
-        raise SetupError(f"{name}: {error}") from error
+        raise SetupError(f"{input_name(name)}: {error}") from error
     return as_displayed(text).strip("\n")

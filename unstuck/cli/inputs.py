@@ -12,11 +12,16 @@ STANDARD_INPUT = "-"
 def read_input(name: str, convert: Callable[[str, bytes], str] = text_of) -> str:
     """Raises UnreadableFile, with the reason."""
     if name == STANDARD_INPUT and sys.stdin is None:
-        raise UnreadableFile("Standard input is closed.")
+        raise UnreadableFile("It is closed.")
     try:
         return convert(name, sys.stdin.buffer.read() if name == STANDARD_INPUT else Path(name).read_bytes())
     except OSError as error:
         raise UnreadableFile(error.strerror) from error
+
+
+def input_name(name: str) -> str:
+    """What a message calls it."""
+    return "Standard input" if name == STANDARD_INPUT else name
 
 
 def is_typing() -> bool:

@@ -10,9 +10,9 @@ from forum import limits
 from pastes.files import UnreadableFile
 from unstuck.cli.client import call
 from unstuck.cli.credentials import require_login
-from unstuck.cli.inputs import STANDARD_INPUT, is_typing, read_input
-from unstuck.cli.logs import as_displayed
+from unstuck.cli.inputs import STANDARD_INPUT, input_name, is_typing, read_input
 from unstuck.cli.options import parser_for
+from unstuck.cli.output import as_displayed
 from unstuck.cli.privacy import Scrubber
 from unstuck.cli.screen import Screen, tell
 from unstuck.cli.threads import Thread
@@ -89,7 +89,7 @@ def _text(words: list[str]) -> str:
         try:
             text = as_displayed(read_input(STANDARD_INPUT))
         except UnreadableFile as error:
-            raise SetupError(str(error)) from error
+            raise SetupError(f"{input_name(STANDARD_INPUT)}: {error}") from error
     return Scrubber().scrub(text).strip()[-limits.BODY :]  # a log's error is at its end
 
 

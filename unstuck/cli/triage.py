@@ -9,7 +9,7 @@ from pastes.secrets import redact
 from triage.causes import CatalogueError
 from triage.engine import diagnose_once
 from unstuck.cli.diagnosis import describe, describe_missing
-from unstuck.cli.inputs import STANDARD_INPUT, is_typing, read_input
+from unstuck.cli.inputs import STANDARD_INPUT, input_name, is_typing, read_input
 from unstuck.cli.options import parser_for
 from unstuck.cli.screen import BOLD, YELLOW, Screen, tell
 from unstuck.home import SetupError
@@ -45,13 +45,13 @@ def _triage_file(name: str, *, as_json: bool, with_name: bool) -> bool:
     try:
         safe = redact(read_input(name))
     except UnreadableFile as error:
-        tell(f"{name}: {error}")
+        tell(f"{input_name(name)}: {error}")
         if as_json:
             screen.show(json.dumps({"unreadable": str(error)}))  # keeps one line for each file
         return False
 
     for kind in safe.kinds:
-        tell(f"{name} holds a secret ({kind.name}). {kind.advice}", YELLOW)
+        tell(f"{input_name(name)} holds a secret ({kind.name}). {kind.advice}", YELLOW)
     try:
         diagnosis = diagnose_once(safe.text)
     except CatalogueError as error:
@@ -61,6 +61,6 @@ def _triage_file(name: str, *, as_json: bool, with_name: bool) -> bool:
         return True
     sections = [*describe(diagnosis, screen), *describe_missing(diagnosis.reading, screen)]
     if with_name:
-        sections = [screen.paint(f"== {name} ==", BOLD), *sections[:-1], f"{sections[-1]}\n"]
+        sections = [screen.paint(f"== {input_name(name)} ==", BOLD), *sections[:-1], f"{sections[-1]}\n"]
     screen.show(*sections)
     return True

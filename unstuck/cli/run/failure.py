@@ -10,7 +10,7 @@ from pastes.fencing import fenced
 from pastes.files import decode
 from pastes.titling import LONGEST_TITLE, error_line
 from triage.engine import Diagnosis, diagnose_once
-from unstuck.cli.logs import as_displayed, excerpt
+from unstuck.cli.output import as_displayed, excerpt
 from unstuck.cli.privacy import Scrubber
 from unstuck.cli.run.environment import describe_environment
 from unstuck.cli.run.process import BY_SIGNAL, Outcome

@@ -33,10 +33,10 @@ def excerpt(log: str, reading: Reading) -> str:
     for number in sorted(kept):
         if number and number - 1 not in kept:
             shown.append("[...]")
-        line = lines[number]
-        shown.append(
-            line
-            if len(line) <= LONGEST_LINE
-            else f"{line[: LONGEST_LINE // 2]} [...] {line[-LONGEST_LINE // 2 :]}"
-        )
+        shown.append(_without_middle(lines[number]))
     return "\n".join(shown)[-LONGEST_EXCERPT:]
+
+
+def _without_middle(line: str) -> str:
+    half = LONGEST_LINE // 2
+    return line if len(line) <= LONGEST_LINE else f"{line[:half]} [...] {line[-half:]}"
