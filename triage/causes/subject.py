@@ -14,6 +14,7 @@ from triage.causes.patterns import searchable
 BUILT_IN = frozenset({"line", "where"})
 VERSION_PREFIX = "version."
 
+_MESSAGE_LENGTH = 8000
 _CHAIN_LENGTH = 3
 
 # <ipython-input-5-1b2c3d>, Cell In[5], Input In [5]
@@ -113,7 +114,12 @@ class Subject:
 
 
 def _headline(error: Error) -> str:
-    return f"{error.type}: {error.message}" if error.type else error.message
+    message = error.message
+    if len(message) > _MESSAGE_LENGTH:
+        # Hundreds of patterns meet it. The reason may come after pages of context, so keep both ends.
+        half = _MESSAGE_LENGTH // 2
+        message = f"{message[:half]}\n{message[-half:]}"
+    return f"{error.type}: {message}" if error.type else message
 
 
 def _place(frame: Frame) -> str:
