@@ -100,6 +100,12 @@ def _searches(sample: Sample) -> Iterable[Kind]:
         "Search: a late page": [search(q="model", page="9")],
         "Search: common words as a phrase": [search(q='"torch model python"'), search(q='"is not defined"')],
         "Search: a range of versions": [search(version="torch>=2.1")],
+        "Search: a rare or old version": [search(version=each) for each in ("python>=3.14", "python<3.6")],
+        "Search: a framework": [search(framework=name) for name in ("tensorflow", "torch", "jax")],
+        "Search: a class of error": [search(type=name) for name in ("RuntimeError", "KeyError")],
+        "Search: a word and a version": [
+            search(q="model", version=each) for each in ("python>=3.14", "python>=3.8", "torch>=2.1")
+        ],
         "Search: a paste": [form("/search/", q=f"{text.title}\n{text.body}") for text in errors],
         "Paste box": [form("/", body=text.body) for text in reversed(errors)],
         "Suggestions for a title": [form("/editor/similar/", title=text.title) for text in texts],

@@ -10,10 +10,8 @@ from django.db.models import (
     BooleanField,
     Case,
     Exists,
-    F,
     Field,
     Func,
-    IntegerField,
     OuterRef,
     Q,
     QuerySet,
@@ -22,7 +20,6 @@ from django.db.models import (
 )
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import IsNull
 
 from forum.access import listed_questions, visible_questions
 from forum.arrays import among
@@ -30,6 +27,7 @@ from forum.models import Post, Question, Tag, TagLink, User, Visitor
 from forum.models.questions import SOLVED
 from forum.prepared import prepared
 from forum.scores import combined_scores
+from forum.subqueries import count_of, has_row
 from forum.tags import current_links, inherited_links, tagged, tags_by_question
 
 PAGE_SIZE = 25
@@ -92,7 +90,7 @@ def answered_by(member_id: int, *, in_many: bool = False) -> QuerySet[Question]:
         return Question.objects.filter(pk__in=answers.values("thread"))
     here = answers.filter(thread=OuterRef("pk"))
     own, merged = here.filter(question=OuterRef("pk")), here.filter(question__merged_root=OuterRef("pk"))
-    return Question.objects.filter(_has_row(own) | _has_row(merged))
+    return Question.objects.filter(has_row(own) | has_row(merged))
 
 
 def accepted_answers_by(member_id: int) -> QuerySet[Post]:
@@ -103,9 +101,8 @@ def accepted_answers_by(member_id: int) -> QuerySet[Post]:
 
 def answer_count() -> Combinable:
     """Annotates a thread with its number of answers, merged ones included."""
-    count = Func(F("pk"), function="COUNT", output_field=IntegerField())
     # Two counts: joined by OR, the conditions could use no index.
-    return Subquery(_own_answers().values(count=count)) + Subquery(_merged_answers().values(count=count))
+    return count_of(_own_answers()) + count_of(_merged_answers())
 
 
 def read_page(questions: QuerySet[Question], *, after: int | None = None, size: int = PAGE_SIZE) -> Page:
@@ -147,7 +144,7 @@ def _tagged_in(
     """The newest threads that have the tag themselves, and the newest that have it from a merged question."""
     threads = _in(tab).filter(Q() if is_first else _older_than(after))
     own = current_links().filter(
-        _has_row(_in(tab).filter(pk=OuterRef("question"))),
+        has_row(_in(tab).filter(pk=OuterRef("question"))),
         _compare(("question_created_at", "question"), "<=", _place_of(Subquery(_newest(threads)[:1]))),
         tag=tag_id,
     )
@@ -156,7 +153,7 @@ def _tagged_in(
     )
 
     link = inherited_links().filter(tag=tag_id, question=OuterRef("pk"))
-    merged = Question.objects.filter(_has_row(link), merged_root__isnull=False)
+    merged = Question.objects.filter(has_row(link), merged_root__isnull=False)
     merged = merged.annotate(date=Subquery(threads.filter(pk=OuterRef("merged_root")).values("created_at")))
     inherited = merged.filter(date__isnull=False).values_list("date", "merged_root").distinct()
     return newest_own[:limit].union(inherited.order_by("-date", "-merged_root")[:limit], all=True)
@@ -194,11 +191,6 @@ def _compare(left: tuple[Any, ...], sign: str, right: tuple[Any, ...]) -> Q:
     """As rows, so that an index finds the place even among thousands of threads with one date."""
     rows = [Func(*row, function="ROW", output_field=Field()) for row in (left, right)]
     return Q(Func(*rows, template="%(expressions)s", arg_joiner=f" {sign} ", output_field=BooleanField()))
-
-
-def _has_row(rows: QuerySet[Any]) -> Q:
-    """As `Exists`, but the planner cannot turn it round and start from the far larger side."""
-    return Q(IsNull(Subquery(rows.values("pk")[:1]), False))
 
 
 def _unanswered() -> Q:

@@ -30,6 +30,12 @@ THREADS = f"""
         FROM forum_question LEFT JOIN triage_indexentry ON question_id = id
     ) AS thread, generate_series(1, {TIMES - 1}) AS copy
 """
+ORIGINALS = f"""
+    SELECT question_id, sparsevec_send(weights),
+        ARRAY(SELECT term FROM unnest(terms) AS term WHERE term >= {DIMENSIONS}) AS joints,
+        halfvec_send(vector)
+    FROM triage_indexentry ORDER BY 1
+"""
 ENTRIES = """
     CREATE TEMPORARY TABLE copied_entry ON COMMIT DROP AS
     SELECT question_id AS question, 0 AS copy, terms, weights, vector FROM triage_indexentry WITH NO DATA
@@ -43,11 +49,8 @@ def stage_threads(database: Connection[Any]) -> None:
 
 def stage_entries(database: Connection[Any]) -> None:
     """Terms and vectors are varied here and sent as PostgreSQL stores them, since SQL is slow at arrays."""
-    read = (
-        "SELECT question_id, sparsevec_send(weights), halfvec_send(vector) FROM triage_indexentry ORDER BY 1"
-    )
-    rows = Cursor(database).execute(read, binary=True).fetchall()
-    terms = [np.frombuffer(weights, ">i4", (len(weights) - 12) // 8, offset=12) for _, weights, _ in rows]
+    rows = Cursor(database).execute(ORIGINALS, binary=True).fetchall()
+    terms = [np.frombuffer(weights, ">i4", (len(weights) - 12) // 8, offset=12) for _, weights, *_ in rows]
     vocabulary, holders = np.unique(np.concatenate(terms), return_counts=True)
     vectors = np.array([_unpack_vector(vector) for *_, vector in rows if vector])
     chance = np.random.default_rng(0)
@@ -55,15 +58,14 @@ def stage_entries(database: Connection[Any]) -> None:
     database.execute(ENTRIES)
     with database.cursor().copy("COPY copied_entry FROM STDIN (FORMAT binary)") as staged:
         staged.set_types(["int8", "int4", "bytea", "bytea", "bytea"])
-        for (question, weights, vector), held in zip(rows, terms, strict=True):
+        for (question, weights, joints, vector), held in zip(rows, terms, strict=True):
             values = np.frombuffer(weights, ">f4", offset=12 + 4 * len(held))
             novelty = NOVELTY / holders[np.searchsorted(vocabulary, held)]
             for copy in range(1, TIMES):
                 varied, places = np.unique(_vary_terms(held, novelty, chance), return_index=True)
                 moved = vector and vector[:4] + _move(_unpack_vector(vector), vectors, chance)
-                staged.write_row(
-                    (question, copy, _pack_array(varied), _pack_sparse(varied, values[places]), moved)
-                )
+                all_terms = _pack_array(np.append(varied, joints))  # the text is the same, and so its joints
+                staged.write_row((question, copy, all_terms, _pack_sparse(varied, values[places]), moved))
     database.execute("ANALYZE copied_entry (question, copy)")
 
 

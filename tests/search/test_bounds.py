@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.test.utils import CaptureQueriesContext
 from pgvector import SparseVector
 
-from forum.actions.editing import hide_post
+from forum.actions.editing import edit_post, hide_post
 from forum.actions.merging import merge_questions
 from forum.actions.posting import post_comment
 from forum.models import Question
@@ -63,19 +63,17 @@ def test_holders_come_newest_first_and_none_is_missed_however_they_are_spread(ba
         TermCount.objects.all().delete()
     for terms in ([COMMON], [EVERY_SEVENTH], [OLD], [EVERY_SEVENTH, OLD], [COMMON, 99]):
         holding = IndexEntry.objects.filter(terms__contains=terms).order_by("-pk")
-        *full, last = newest_holders(terms, Q(), size=10)
 
-        assert [pk for batch in (*full, last) for pk in batch] == [entry.pk for entry in holding]
-        assert all(len(batch) == 10 for batch in full)
-        assert len(last) < 10
+        for most in (1, 10, 1000):
+            assert newest_holders(terms, Q(), most=most) == [entry.pk for entry in holding[:most]]
 
 
 def test_a_common_term_is_looked_for_in_a_short_stretch_of_ids(bare_entries):
     with CaptureQueriesContext(connection) as queries:
-        assert next(newest_holders([COMMON], Q(), size=8)) == bare_entries[:8]
+        assert newest_holders([COMMON], Q(), most=8) == bare_entries[:8]
 
     assert len(queries) == 3
-    assert f'"question_id" >= {bare_entries[10]}' in queries[-1]["sql"]
+    assert f'"question_id" >= {bare_entries[16]}' in queries[-1]["sql"]
 
 
 def test_a_common_term_brings_only_its_newest_holders_as_candidates(ask, work, no_model, monkeypatch):
@@ -106,25 +104,40 @@ def test_hidden_threads_do_not_crowd_out_a_match(ask, work, search, no_model, mo
 def test_too_many_holders_are_cut_to_the_newest_and_the_reply_says_so(
     ask, work, search, no_model, monkeypatch, client
 ):
-    monkeypatch.setattr(holders, "BATCH", 2)
-    monkeypatch.setattr(holders, "FEW", 1)
-    monkeypatch.setattr(holders, "MOST_BATCHES", 2)
-    for title, body in enumerate(
-        ["lazy linear", "linear lazy", "a lazy quokka, linear", "lazy linear", "lazy, linear"]
-    ):
+    monkeypatch.setattr(holders, "MOST_HOLDERS", 2)
+    for title, body in enumerate(["linear lazy", "a lazy quokka, linear", "lazy linear", "lazy, linear"]):
         ask(body, title=f"Take {title}")
     work()
 
-    assert search("lazy linear") == ({"Take 3", "Take 4"}, True)
-    assert search('"lazy linear"') == ({"Take 3"}, True)
-    assert search('"linear lazy"') == ({"Take 1"}, True)
-    assert search("lazy quokka") == ({"Take 2"}, False)
+    assert search("lazy linear") == ({"Take 2", "Take 3"}, True)
+    assert search('"lazy linear"') == ({"Take 2"}, True)
+    assert search("lazy quokka") == ({"Take 1"}, False)
     assert "older ones were passed over" in client.get("/search/", {"q": "lazy"}).text
 
 
+def test_a_phrase_is_found_behind_any_number_of_threads_with_its_words(
+    ask, work, search, no_model, monkeypatch
+):
+    monkeypatch.setattr(holders, "MOST_HOLDERS", 2)
+    ask("A linear lazy layer.", title="Oldest")
+    for _ in range(3):
+        ask("A lazy linear layer.")
+    work()
+
+    assert search('"linear lazy"') == ({"Oldest"}, False)
+
+
+def test_a_phrase_of_one_word_is_read_for_beyond_the_best_threads(ask, work, search, no_model, monkeypatch):
+    monkeypatch.setattr(candidates, "MOST_ORDERED", 1)
+    ask("It hangs and hangs.", title="Hangs")
+    ask("After an hour of training on the cluster it is hanging.", title="Late")
+    work()
+
+    assert search('"hanging"') == ({"Late"}, False)
+
+
 def test_an_old_thread_that_is_near_in_meaning_is_not_cut(ask, work, search, monkeypatch):
-    monkeypatch.setattr(holders, "BATCH", 1)
-    monkeypatch.setattr(holders, "FEW", 1)
+    monkeypatch.setattr(holders, "MOST_HOLDERS", 1)
     ask("How long should the warmup last?", title="Old")
     ask("How long should it last?", title="Without the word")
     ask("A warmup.", title="New")
@@ -133,13 +146,15 @@ def test_an_old_thread_that_is_near_in_meaning_is_not_cut(ask, work, search, mon
     assert search("warmup") == ({"Old", "New"}, True)
 
 
-@pytest.mark.parametrize("rare_tag", [0, 10])
-def test_filters_see_through_a_merge_whether_a_tag_is_rare_or_common(
-    ask, work, search, moderator, monkeypatch, rare_tag
+@pytest.mark.parametrize("rare", [0, 10])
+def test_filters_see_through_a_merge_whether_they_are_rare_or_common(
+    ask, work, search, moderator, monkeypatch, rare
 ):
-    monkeypatch.setattr(filters, "RARE_TAG", rare_tag)
+    monkeypatch.setattr(filters, "RARE", rare)
     target = ask("A warmup.", title="Target", tags=["vision"])
-    duplicate = ask(f"A quokka.\n\n{texts.MISSING_MODULE}", title="Duplicate", tags=["serving"])
+    duplicate = ask(
+        f"A quokka, on Python 3.11.2.\n\n{texts.MISSING_MODULE}", title="Duplicate", tags=["serving"]
+    )
     ask(f"A quokka warmup.\n\n{texts.MISSING_MODULE}", title="Untagged")
     work()
     merge_questions(actor=moderator, duplicate=duplicate, target=target)
@@ -149,8 +164,25 @@ def test_filters_see_through_a_merge_whether_a_tag_is_rare_or_common(
         "warmup tag:serving",
         "quokka tag:vision",
         "tag:vision type:ModuleNotFoundError",
+        "tag:vision type:ModuleNotFoundError python>=3.9",
+        "quokka python==3.11",
     ):
         assert search(typed) == ({"Target"}, False), typed
+
+
+def test_a_filter_follows_an_edit_and_lists_the_newest_first(ask, work, api, asker):
+    older, newer = (ask(f"On torch 2.{minor}.0 it hangs.", title=f"Take {minor}") for minor in (1, 2))
+    work()
+
+    def found(q):
+        return [
+            result["thread"]["id"] for result in api().post("/api/v1/search/", {"q": q}).json()["results"]
+        ]
+
+    assert found("torch>=2") == [newer.pk, older.pk]
+    edit_post(editor=asker, post=newer.opening, body="On torch 1.13.1 it hangs.")
+    work()
+    assert (found("torch>=2"), found("torch<2")) == ([older.pk], [newer.pk])
 
 
 def test_an_analysis_that_changes_nothing_leaves_the_entry_alone(question, asker, work):

@@ -1,7 +1,10 @@
 import pytest
 
+from triage.similar.facets import facets_of
+from triage.similar.joints import joints_in
+from triage.similar.profile import Profile
 from triage.similar.terms import names_in, terms_in
-from triage.similar.versions import differences, ranks_of
+from triage.similar.versions import differences, span_of
 
 
 @pytest.mark.parametrize(
@@ -37,10 +40,34 @@ def test_a_text_has_the_names_of_what_it_holds(typed, text):
 
 
 def test_releases_rank_by_number_and_not_by_spelling():
-    ranks = ranks_of({"torch": ["1.9.1", "1.13.0+cu117", "2.0"], "os": ["linux"]})
+    ranks = [span_of(version).start for version in ("1.9.1", "1.13.0+cu117", "2.0")]
 
-    assert list(ranks) == ["torch"]
-    assert ranks["torch"] == sorted(set(ranks["torch"]))
+    assert ranks == sorted(set(ranks))
+
+
+def test_only_a_version_that_is_a_number_is_a_facet():
+    profile = Profile(error_type="KeyError", versions={"torch": ["2.0"], "os": ["linux"]})
+
+    assert facets_of(profile) == {("type:keyerror", 0), ("version:torch", span_of("2.0").start)}
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text"),
+    [
+        ("lazy linear layer", "Use a **LAZY**\n`linear` layers."),
+        ("no gpu", "It says: no GPU."),
+        ("loader hangs", "My DataLoader hangs"),
+        ("nn.Linear(3, 4)", "fc = torch.nn.Linear(3, 4)"),
+        ("显存 不足 on gpu", "我的显存 不足 on GPU"),
+    ],
+)
+def test_a_text_has_the_joints_of_a_phrase_in_it(phrase, text):
+    assert joints_in([phrase])
+    assert set(joints_in([phrase])) <= set(joints_in([text]))
+
+
+def test_words_in_another_order_or_in_two_posts_have_no_joint():
+    assert set(joints_in(["lazy linear"])).isdisjoint(joints_in(["linear lazy", "so lazy", "linear then"]))
 
 
 def test_versions_differ_only_where_both_are_known_and_none_agrees():

@@ -1,7 +1,7 @@
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
 from django.db import models
-from django.db.models.functions import Now, Upper
+from django.db.models.functions import Now
 from pgvector.django import HalfVectorField, HnswIndex, SparseVectorField
 
 from forum.models import Question
@@ -24,7 +24,7 @@ class IndexEntry(models.Model):
     cause = models.TextField(blank=True, db_index=True)
     frameworks = ArrayField(models.TextField(), default=list)
     versions = models.JSONField(default=dict)
-    releases = models.JSONField(default=dict)  # the versions again, as numbers that compare
+    facets = ArrayField(models.TextField(), default=list)  # their names, for an index to join with `terms`
 
     terms = ArrayField(models.IntegerField())
     weights = SparseVectorField(dimensions=DIMENSIONS)
@@ -38,16 +38,34 @@ class IndexEntry(models.Model):
             # Every search would read through a list of pending updates, once for each of its terms.
             GinIndex(fields=["terms"], fastupdate=False, name="entry_terms"),
             HnswIndex(fields=["vector"], opclasses=["halfvec_ip_ops"], name="entry_vectors"),
-            GinIndex(fields=["frameworks"], fastupdate=False, name="entry_frameworks"),
-            GinIndex(fields=["releases"], fastupdate=False, name="entry_releases"),
+            GinIndex(fields=["facets"], fastupdate=False, name="entry_facets"),
             GinIndex(fields=["error_keys"], fastupdate=False, name="entry_errors"),
-            models.Index(Upper("error_type"), name="entry_error_types"),
             models.Index(fields=["fingerprint", "cause", "question"], name="same_errors"),
             models.Index(fields=["question"], condition=models.Q(is_compared=False), name="not_compared"),
         ]
 
     def __str__(self) -> str:
         return f"index entry of question {self.question_id}"
+
+
+class Facet(models.Model):
+    """One thing that a search can filter a thread by. Written with the thread's entry."""
+
+    pk = models.CompositePrimaryKey("question", "name", "rank")
+    question = models.ForeignKey(Question, models.CASCADE, related_name="+", db_index=False)
+    name = models.TextField()
+    rank = models.BigIntegerField()  # a version, as a number that compares
+    question_created_at = models.DateTimeField()  # so that the newest threads are read off an index
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["name", "-question_created_at", "-question", "rank"], name="newest_with_a_facet"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name} of question {self.question_id}"
 
 
 class TermCount(models.Model):

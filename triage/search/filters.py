@@ -1,22 +1,24 @@
-"""What a search can be narrowed by, and the condition that each part puts on the index."""
+"""What a search can be narrowed by, and the conditions that those filters put on the index."""
 
-import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from django.core.exceptions import ValidationError
-from django.db.models import BooleanField, F, Func, Q, Value
+from django.db.models import OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from forum.arrays import among
 from forum.models import Question
 from forum.models.questions import SOLVED
+from forum.subqueries import has_row
 from forum.synonyms import find_tag
 from forum.tags import current_links, split_tags, tagged
 from pastes.environment import canonical_name
+from triage.models import Facet
 from triage.similar.candidates import in_threads
+from triage.similar.facets import framework_facet, type_facet, version_facet
 from triage.similar.versions import span_of
 
 CONSTRAINT = re.compile(  # torch>=2.1   cuda = 12   torch>=2.1,<2.4
@@ -25,18 +27,8 @@ CONSTRAINT = re.compile(  # torch>=2.1   cuda = 12   torch>=2.1,<2.4
     re.ASCII,
 )
 BOUND = re.compile(r"([<>!=]+) ?v?([^,<>!=]+)")
-# In PostgreSQL's JSON paths, where @ is one of a thread's releases
-TESTS = {
-    ">=": "@ >= {start}",
-    ">": "@ >= {stop}",
-    "<": "@ < {start}",
-    "<=": "@ < {stop}",
-    "==": "@ >= {start} && @ < {stop}",
-    "=": "@ >= {start} && @ < {stop}",
-    "!=": "(@ < {start} || @ >= {stop})",
-}
 MOST_FILTERS = 20
-RARE_TAG = 3000  # links, at most
+RARE = 3000  # threads, at most
 
 
 @dataclass
@@ -61,7 +53,9 @@ class Filters:
     def conditions(self) -> "Conditions":
         if len(self.tags) + len(self.frameworks) + len(self.versions) > MOST_FILTERS:
             raise ValidationError(f"Use at most {MOST_FILTERS} filters.")
-        return Conditions(self._on_threads(), self._on_entries(), Q(*map(_if_rare, self.tags)))
+        facets = list(self._facets())
+        rare = [ids for ids in (*map(_if_rare_tag, self.tags), *map(_if_rare, facets)) if ids is not None]
+        return Conditions(self._on_threads(), facets, set.intersection(*rare) if rare else None)
 
     def _on_threads(self) -> Q:
         condition = Q(*(tagged(tag) for tag in self.tags))
@@ -69,24 +63,44 @@ class Filters:
             condition &= SOLVED if self.solved else ~SOLVED
         return condition
 
-    def _on_entries(self) -> Q:
-        condition = Q(*map(_satisfies, self.versions))
+    def _facets(self) -> Iterator["Wanted"]:
+        yield from map(_version_within, self.versions)
         if self.error_type:
-            condition &= Q(error_type__iexact=self.error_type.rpartition(".")[2])
-        if self.frameworks:
-            condition &= Q(frameworks__contains=[canonical_name(name) for name in self.frameworks])
-        return condition
+            yield Wanted(type_facet(self.error_type.rpartition(".")[2]))
+        for name in self.frameworks:
+            yield Wanted(framework_facet(canonical_name(name)))
 
 
-class Conditions(NamedTuple):
-    on_threads: Q
-    on_entries: Q  # which a question merged into the thread may meet for it
-    on_ids: Q  # of either. It rules out nothing more, but leads PostgreSQL straight to a rare tag's threads.
+class Wanted(NamedTuple):
+    """A facet that a question must have."""
+
+    name: str
+    ranks: Q = Q()
 
     @property
-    def both(self) -> Q:
-        """On index entries."""
-        return self.on_ids & self.on_entries & (in_threads(self.on_threads) if self.on_threads else Q())
+    def rows(self) -> QuerySet[Facet]:
+        return Facet.objects.filter(self.ranks, name=self.name)
+
+    def held_by(self, question: str) -> Q:
+        return has_row(self.rows.filter(question=OuterRef(question)))
+
+
+@dataclass(frozen=True)
+class Conditions:
+    on_threads: Q
+    facets: list[Wanted]  # which a question merged into the thread may have for it
+    ids: set[int] | None  # every question that may pass, if a filter is rare enough to list them
+
+    def on_ids(self, question: str) -> Q:
+        """It rules out nothing more, but leads PostgreSQL straight to them."""
+        return Q() if self.ids is None else among(question, self.ids)
+
+    @property
+    def on_entries(self) -> Q:
+        condition = self.on_ids("pk") & Q(*(facet.held_by("pk") for facet in self.facets if facet.ranks))
+        if self.facets:
+            condition &= Q(facets__contains=[facet.name for facet in self.facets])
+        return condition & in_threads(self.on_threads) if self.on_threads else condition
 
 
 def read_constraints(text: str) -> list[str]:
@@ -95,26 +109,30 @@ def read_constraints(text: str) -> list[str]:
     return [found[0] for found in CONSTRAINT.finditer(text)]
 
 
-def _if_rare(tag_name: str) -> Q:
-    """The questions of every thread that may have the tag, unless there are many."""
-    links = current_links().filter(tag=find_tag(tag_name))
-    if links.values("question")[RARE_TAG:].exists():
-        return Q()
+def _if_rare(facet: Wanted) -> set[int] | None:
+    questions = facet.rows.values_list("question", flat=True)
+    return None if questions[RARE:].exists() else set(questions)
+
+
+def _if_rare_tag(name: str) -> set[int] | None:
+    """The questions of every thread that may have the tag."""
+    links = current_links().filter(tag=find_tag(name))
+    if links.values("question")[RARE:].exists():
+        return None
     threads = set(links.values_list(Coalesce("question__merged_root", "question"), flat=True))
-    merged = Question.objects.filter(among("merged_root", threads)).values_list("pk", flat=True)
-    return among("pk", [*threads, *merged])
+    return threads.union(Question.objects.filter(among("merged_root", threads)).values_list("pk", flat=True))
 
 
-def _satisfies(constraint: str) -> Q:
+def _version_within(constraint: str) -> Wanted:
     parts = CONSTRAINT.fullmatch(constraint)
     assert parts is not None
     spans = [(operator, span_of(version)) for operator, version in BOUND.findall(parts["bounds"])]
-    tests = [TESTS[operator].format(start=span.start, stop=span.stop) for operator, span in spans if span]
-    name = canonical_name(parts["name"])
-    path = f"$.{json.dumps(name)}[*] ? ({' && '.join(tests)})"
-    typed = Func(Value(path), template="%(expressions)s::jsonpath")
-    # PostgreSQL can tell how many rows pass an operator, but not a function.
-    passes = Func(
-        F("releases"), typed, template="%(expressions)s", arg_joiner=" @? ", output_field=BooleanField()
-    )
-    return Q(passes, releases__has_key=name)  # the key, for its index
+    ranks = Q(*(_compared(operator, span) for operator, span in spans if span))
+    return Wanted(version_facet(canonical_name(parts["name"])), ranks)
+
+
+def _compared(operator: str, span: range) -> Q:
+    below, above = Q(rank__lt=span.start), Q(rank__gte=span.stop)
+    from_it, up_to_it = Q(rank__gte=span.start), Q(rank__lt=span.stop)
+    others = {"<": below, ">": above, ">=": from_it, "<=": up_to_it, "!=": below | above}
+    return others.get(operator, from_it & up_to_it)

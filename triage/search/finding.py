@@ -1,17 +1,20 @@
 """Runs a query against the index."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet
 
 from forum.access import listed_questions
 from forum.models import Post, Question
+from forum.subqueries import has_row
 from forum.tags import tags_by_question
 from triage.diagnosing import diagnose_draft
-from triage.models import IndexEntry, Resemblance
+from triage.models import Resemblance
 from triage.search.filters import Conditions
-from triage.search.holders import FEW, find_holders, phrase_pattern, searched_posts
+from triage.search.holders import find_holders, phrase_pattern, searched_posts
 from triage.search.lines import Highlighter, Line, Piece
 from triage.search.query import Query
 from triage.similar.matches import Hit, Match, one_a_thread, read_matches
@@ -20,6 +23,9 @@ from triage.similar.ranking import Search
 from triage.similar.terms import TOKEN
 
 MOST_FOUND = 200
+FEW = 10  # exact results, so that close ones follow
+
+Dated = tuple[datetime, int, int]  # a question's date and id, and its thread's id
 
 
 @dataclass(frozen=True)
@@ -45,12 +51,12 @@ def find(query: Query, *, limit: int, offset: int = 0) -> Results:
         exact, close = _newest(conditions) if query.filters else [], []
     elif query.is_paste:
         diagnosis = diagnose_draft(title="", body=query.text)
-        search = Search(profile_of(diagnosis, title="", body=query.text), within=conditions.both)
+        search = Search(profile_of(diagnosis, title="", body=query.text), within=conditions.on_entries)
         exact, close = [], [hit for hit in search.hits if hit.is_close]
     else:
-        search = Search(Profile(title=query.text, gist=query.text), within=conditions.both)
-        holders, is_partial = find_holders(query, search.picker)
-        exact, close = search.in_order(holders), []
+        search = Search(Profile(title=query.text, gist=query.text), within=conditions.on_entries)
+        exact, is_partial = find_holders(query, search)
+        close = []
         if len(exact) < FEW and not query.phrases:
             close = [hit for hit in search.hits if hit.is_close][:FEW]
 
@@ -88,26 +94,39 @@ def _is_in_a_title(hit: Hit, title: list[Piece]) -> bool:
 
 
 def _newest(conditions: Conditions) -> list[Hit]:
-    """Merged questions are read apart, which leaves the rest a plain join that any index can serve."""
-    threads = listed_questions().filter(conditions.on_ids, conditions.on_threads)
-    questions = [threads]
-    if conditions.on_entries:
-        entries = IndexEntry.objects.filter(conditions.on_entries).values("pk")
-        merged = Question.objects.filter(deleted_at=None, merged_root__isnull=False, merged_root__in=threads)
-        # They are few, so each looks up its own entry.
-        merged = merged.alias(entry=Subquery(entries.filter(pk=OuterRef("pk")))).filter(entry__isnull=False)
-        questions = [threads.filter(pk__in=entries), merged]
-    rows = [
-        row
-        for each in questions
-        for row in each.order_by("-created_at", "-pk").values_list("created_at", "pk", "merged_root")[
-            :MOST_FOUND
-        ]
-    ]
+    """The threads that pass the filters, each dated by the question that has the facets."""
+    threads = listed_questions().filter(conditions.on_threads)
+    if conditions.facets:
+        rows = [*_own_facets(conditions, threads), *_merged_facets(conditions, threads)]
+    else:
+        newest = threads.filter(conditions.on_ids("pk")).order_by("-created_at", "-pk")
+        rows = list(newest.values_list("created_at", "pk", "pk")[:MOST_FOUND])
     return [
-        Hit(pk, root or pk, score=0, closeness=0, strength=Resemblance.Strength.WEAK, reasons=[])
-        for _, pk, root in sorted(rows, reverse=True)
+        Hit(pk, thread_id, score=0, closeness=0, strength=Resemblance.Strength.WEAK, reasons=[])
+        for _, pk, thread_id in sorted(rows, reverse=True)
     ]
+
+
+def _own_facets(conditions: Conditions, threads: QuerySet[Question]) -> Iterable[Dated]:
+    first, *others = conditions.facets
+    facets = first.rows.filter(
+        conditions.on_ids("question"),
+        *(facet.held_by("question") for facet in others),
+        has_row(threads.filter(pk=OuterRef("question"))),
+    )
+    newest = facets.order_by("-question_created_at", "-question").distinct()
+    return [(date, pk, pk) for date, pk in newest.values_list("question_created_at", "question")[:MOST_FOUND]]
+
+
+def _merged_facets(conditions: Conditions, threads: QuerySet[Question]) -> Iterable[Dated]:
+    merged = Question.objects.filter(
+        conditions.on_ids("pk"),
+        *(facet.held_by("pk") for facet in conditions.facets),
+        has_row(threads.filter(pk=OuterRef("merged_root"))),
+        merged_root__isnull=False,
+        deleted_at=None,
+    )
+    return merged.order_by("-created_at", "-pk").values_list("created_at", "pk", "merged_root")[:MOST_FOUND]
 
 
 def _posts_of(question_ids: list[int]) -> dict[int, list[Post]]:

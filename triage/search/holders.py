@@ -1,7 +1,6 @@
 """Finds the questions that hold a query's every word and phrase."""
 
 import re
-from itertools import islice
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -11,37 +10,40 @@ from forum.arrays import among
 from forum.models import Post, Question
 from triage.models import IndexEntry
 from triage.search.query import Query
-from triage.similar.candidates import Picker
+from triage.similar.joints import joints_in
+from triage.similar.matches import Hit
+from triage.similar.ranking import Search
 from triage.similar.reaching import has_all, newest_holders, through_indexes
 from triage.similar.terms import names_in, number_of
 
-BATCH = 1000  # of the threads that hold the words, the newest this many are taken
-MOST_BATCHES = 5  # where a phrase is in too few of them
-FEW = 10  # exact results, so that more are looked for
+MOST_HOLDERS = 1000
 BETWEEN_WORDS = r"[\s`*]+"  # a phrase may be wrapped, or partly set as code or in bold
 
 
 class Holders(NamedTuple):
-    question_ids: list[int]
+    hits: list[Hit]  # the best of them, in order
     is_partial: bool
 
 
-@through_indexes()
-def find_holders(query: Query, picker: Picker) -> Holders:
-    """Where there are too many, the newest of them and those that are nearest in meaning."""
-    terms = [number_of(name) for name in names_in(query.text)]
-    if not terms:
+def find_holders(query: Query, search: Search) -> Holders:
+    """Where there are too many, the best among the newest of them and those that are nearest in meaning."""
+    words = [number_of(name) for name in names_in(query.text)]
+    if not words:
         raise ValidationError("Very common words and single letters are not indexed. Add a more telling one.")
-    found: list[int] = []
-    for batch in islice(newest_holders(terms, picker.within, size=BATCH), MOST_BATCHES):
-        found += _with_phrases(batch, query.phrases)
-        if len(batch) < BATCH:
-            return Holders(found, is_partial=False)
-        if len(found) >= FEW:
-            break
-    nearest = IndexEntry.objects.filter(among("pk", picker.nearest()), has_all(terms))
-    holding = list(nearest.values_list("pk", flat=True))
-    return Holders(found + _with_phrases(holding, query.phrases), is_partial=True)
+    terms = words + joints_in(query.phrases)
+    with through_indexes():
+        found = newest_holders(terms, search.picker.within, most=MOST_HOLDERS)
+        is_partial = len(found) == MOST_HOLDERS
+        if is_partial:
+            nearest = IndexEntry.objects.filter(among("pk", search.picker.nearest()), has_all(terms))
+            found += nearest.values_list("pk", flat=True)
+
+    # Reading text is slow. A thread with a phrase's joints nearly always has the phrase, so only the best
+    # are read for it. A phrase of one word has no joints to go by.
+    joined = [phrase for phrase in query.phrases if joints_in([phrase])]
+    hits = search.in_order(_with_phrases(found, [each for each in query.phrases if each not in joined]))
+    holding = set(_with_phrases([hit.question_id for hit in hits], joined))
+    return Holders([hit for hit in hits if hit.question_id in holding], is_partial)
 
 
 def phrase_pattern(phrase: str) -> str:

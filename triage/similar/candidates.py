@@ -118,7 +118,7 @@ class Picker:
             if reach <= 0:
                 break
             if holders > (most := max(reach, LAST_TERM_REACH)):
-                return has_any(rare) | among("pk", next(newest_holders([term], self.within, size=most)))
+                return has_any(rare) | among("pk", newest_holders([term], self.within, most=most))
             rare.append(term)
             reach -= holders
         return has_any(rare)

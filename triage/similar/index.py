@@ -11,15 +11,16 @@ from pgvector import SparseVector
 
 from forum.locks import lock_named
 from forum.models import Post, Question
-from triage.models import IndexEntry, Resemblance, TermCount
+from triage.models import Facet, IndexEntry, Resemblance, TermCount
 from triage.similar.embedding import Vector, current_model
+from triage.similar.facets import facets_of
 from triage.similar.gist import TITLE_LENGTH, plain_title
+from triage.similar.joints import joints_in
 from triage.similar.profile import Profile, stored_profile
 from triage.similar.terms import DIMENSIONS
-from triage.similar.versions import ranks_of
 from triage.similar.weights import weigh_thread
 
-VERSION = 2
+VERSION = 3
 RECOUNT_AFTER_CHANGE = 0.05  # in the number of threads
 BULKY = ("terms", "weights", "vector")  # large, and seldom read outside PostgreSQL
 
@@ -49,13 +50,15 @@ def embed_question(question_id: int, gist: str) -> Embedding:
 
 def index_question(question: Question, profile: Profile, embedding: Embedding) -> None:
     """An entry that would come out the same is left alone, and so is not compared again."""
+    facets = facets_of(profile)
+    _store_facets(question, facets)
     compared = {"gist": profile.gist, "error_keys": profile.error_keys, "cause": profile.cause}
     fields = {
         "fingerprint": profile.fingerprint,
         "error_type": profile.error_type,
         "frameworks": profile.frameworks,
         "versions": profile.versions,
-        "releases": ranks_of(profile.versions),
+        "facets": sorted({name for name, _ in facets}),
         "vector": embedding.vector,
         "embedded_with": embedding.embedded_with,
         **compared,
@@ -98,6 +101,7 @@ def fill_in_vector(question_id: int) -> None:
 def forget_question(question_id: int) -> None:
     _forget_resemblances(question_id)
     IndexEntry.objects.filter(question=question_id).delete()
+    Facet.objects.filter(question=question_id).delete()
 
 
 @transaction.atomic
@@ -130,14 +134,25 @@ def _forget_resemblances(question_id: int) -> None:
     Resemblance.objects.filter(Q(question=question_id) | Q(other=question_id)).delete()
 
 
+def _store_facets(question: Question, facets: set[tuple[str, int]]) -> None:
+    stored = Facet.objects.filter(question=question)
+    if set(stored.values_list("name", "rank")) != facets:
+        stored.delete()
+        Facet.objects.bulk_create(
+            Facet(question=question, name=name, rank=rank, question_created_at=question.created_at)
+            for name, rank in facets
+        )
+
+
 def _weighed(question: Question, profile: Profile) -> dict[str, Any]:
     posts = Post.objects.filter(question=question, kind=Post.Kind.ANSWER, deleted_at=None)
     answers = list(posts.order_by("pk").values_list("body", "report__error_keys"))
     errors = sorted({key for _, keys in answers for key in keys or ()})
-    weights = weigh_thread(profile, answers=[body for body, _ in answers], answer_errors=errors)
+    bodies = [body for body, _ in answers]
+    weights = weigh_thread(profile, answers=bodies, answer_errors=errors)
     return {
         "answer_error_keys": errors,
-        "terms": sorted(weights.by_term),
+        "terms": sorted(weights.by_term) + joints_in([question.title, profile.body, *bodies]),
         "weights": SparseVector(weights.by_term, DIMENSIONS),
         "length": weights.length,
     }

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from django.db import connection, transaction
 from django.db.models import Max, Min, Q, Value
 
-from forum.arrays import array_of
+from forum.arrays import among, array_of
 from triage.models import IndexEntry, TermCount
 
-MARGIN = 1.25  # on the stretch of ids that should hold a batch, so that one query mostly does
+MARGIN = 2  # on the stretch of ids that should hold enough, so that one query mostly does
 PLANNER = {
     # It does not count what it costs to unpack a row's terms, and would read them all.
     "enable_seqscan": "off",
@@ -44,29 +44,23 @@ def through_indexes() -> Iterator[None]:
         yield
 
 
-def newest_holders(terms: Sequence[int], within: Q, *, size: int) -> Iterator[list[int]]:
-    """The questions that hold every term, the last added first. Each batch is full, until one that is not.
+def newest_holders(terms: Sequence[int], within: Q, *, most: int) -> list[int]:
+    """The questions that hold every term, the last added first.
 
     A GIN index gives its rows in no order, so "the newest" would read them all. With a stretch of ids as
     well, it reads only those. The first stretch comes from the terms' counts, the next from what was found.
     """
     ids = IndexEntry.objects.aggregate(first=Min("pk", default=1), last=Max("pk", default=0))
-    counts = dict(TermCount.objects.filter(term__in=terms).values_list())
+    counts = dict(TermCount.objects.filter(among("term", terms)).values_list())
     top, span = ids["last"], ids["last"] - ids["first"] + 1
     ids_each = span / min(counts.get(term, 1) for term in terms)
     holders = IndexEntry.objects.filter(has_all(terms), within).order_by("-pk").values_list("pk", flat=True)
 
-    batch: list[int] = []
-    seen = 0
-    while top >= ids["first"]:
-        wanted = size - len(batch)
-        bottom = max(top - int(wanted * ids_each * MARGIN), ids["first"])
-        found = list(holders.filter(pk__gte=bottom, pk__lte=top)[:wanted])
-        batch += found
-        seen += len(found)
-        top = (found[-1] if len(found) == wanted else bottom) - 1
-        ids_each = (ids["last"] - top) / max(seen, 1)
-        if len(batch) == size:
-            yield batch
-            batch = []
-    yield batch
+    found: list[int] = []
+    while top >= ids["first"] and len(found) < most:
+        # Always for the whole number: a short stretch costs as much, since it reads the same lists.
+        bottom = max(top - int(most * ids_each * MARGIN), ids["first"])
+        found += holders.filter(pk__gte=bottom, pk__lte=top)[: most - len(found)]
+        top = bottom - 1
+        ids_each = (ids["last"] - top) / max(len(found), 1)
+    return found

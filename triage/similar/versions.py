@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pastes import PLATFORM, Fact
-from pastes.environment import display_name
+from pastes.environment import display_name, display_value
 
 Versions = Mapping[str, Sequence[str]]  # a package or part of the platform, and each value that a post gives
 
@@ -23,6 +23,14 @@ class Difference:
     @property
     def label(self) -> str:
         return display_name(self.name)
+
+    @property
+    def mine_shown(self) -> list[str]:
+        return list(map(display_value, self.mine))
+
+    @property
+    def theirs_shown(self) -> list[str]:
+        return list(map(display_value, self.theirs))
 
 
 def versions_of(facts: Iterable[Fact]) -> dict[str, list[str]]:
@@ -44,15 +52,8 @@ def differences(mine: Versions, theirs: Versions, *, first: Sequence[str] = ()) 
     ]
 
 
-def ranks_of(versions: Versions) -> dict[str, list[int]]:
-    """Each release as one number that sorts as releases do, for PostgreSQL to compare."""
-    spans = {name: filter(None, map(span_of, values)) for name, values in versions.items()}
-    ranks = {name: [span.start for span in found] for name, found in spans.items()}
-    return {name: found for name, found in ranks.items() if found}
-
-
 def span_of(version: str) -> range | None:
-    """The ranks that a version stands for: 2.1 is every 2.1.x."""
+    """The ranks that a version stands for: 2.1 is every 2.1.x. Ranks sort as releases do."""
     release = RELEASE.match(version)
     if release is None:
         return None
