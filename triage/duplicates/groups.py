@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import chain
+from typing import Any, NamedTuple
 
 from django.contrib.postgres.aggregates import ArrayAgg
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 
-from forum.access import listed_questions
-from forum.arrays import among
 from forum.keeping import kept
-from forum.models import Post
+from forum.models import Post, Question
+from forum.models.questions import UNLISTED
 from triage.duplicates.actions import MOST_AT_ONCE
 from triage.duplicates.rejections import rejections_among
 from triage.duplicates.summaries import Summary, best_first, summarise
@@ -47,10 +46,14 @@ class Members:
     rejected: int  # how many are left out, as no duplicates of the target
 
 
+class _Count(NamedTuple):
+    size: int
+    newest: int  # a question's id
+
+
 def ranked_groups() -> list[Key]:
     """Largest first."""
-    listed = _entries().filter(question__in=listed_questions())
-    counted = listed.values("fingerprint", "cause").annotate(size=Count("*")).filter(size__gt=1)
+    counted = _entries().values("fingerprint", "cause").annotate(size=Count("*")).filter(size__gt=1)
     ranked = counted.order_by("-size", "fingerprint", "cause").values_list("fingerprint", "cause")
     return kept("ranked groups", lambda: list(ranked[:MOST_GROUPS]))
 
@@ -58,9 +61,11 @@ def ranked_groups() -> list[Key]:
 def read_groups(*, start: int = 0, size: int) -> GroupPage:
     """Whatever the age of the ranking, each group is shown as it is now."""
     ranked = ranked_groups()
-    members = _members_of(ranked[start : start + size])
-    settled = _settled(members)
-    groups = _describe({key: ids for key, ids in members.items() if key not in settled})
+    keys = ranked[start : start + size]
+    rows = _grouped(keys).annotate(size=Count("*"), newest=Max("question"))
+    counts = {(fingerprint, cause): _Count(*count) for fingerprint, cause, *count in rows}
+    settled = _settled(counts)
+    groups = _describe({key: counts[key] for key in keys if key in counts and key not in settled})
     return GroupPage(groups, start + size if len(ranked) > start + size else None)
 
 
@@ -68,12 +73,12 @@ def read_members(
     fingerprint: str, cause: str, *, target_id: int | None = None, start: int = 0, size: int = MOST_AT_ONCE
 ) -> Members | None:
     """None if nothing is left to decide. The target is the one asked for, or else the best to keep."""
-    ids = _members_of([(fingerprint, cause)])[fingerprint, cause]
+    ids = _members_of([(fingerprint, cause)]).get((fingerprint, cause), [])
     rejected = rejections_among(ids)
     ranked = best_first(_undecided(ids, rejected))
     if not ranked:
         return None
-    (group,) = _describe({(fingerprint, cause): ids})
+    (group,) = _describe({(fingerprint, cause): _Count(len(ids), max(ids))})
     target = target_id if target_id and target_id in ranked else ranked[0]
     possible = [pk for pk in ranked if pk != target and (pk, target) not in rejected]
     summaries = summarise([target, *possible[start : start + size]])
@@ -87,26 +92,28 @@ def read_members(
     )
 
 
-def _members_of(keys: list[Key]) -> dict[Key, list[int]]:
-    """Two plain reads of an index, where a join would look up each thread by itself, or read them all."""
+def _entries() -> QuerySet[IndexEntry]:
+    """Of listed threads. The others are few, so it is quicker to leave them out than to look each up."""
+    unlisted = Question.objects.filter(UNLISTED, pk=OuterRef("question"))
+    return IndexEntry.objects.exclude(fingerprint="").exclude(Exists(unlisted))
+
+
+def _grouped(keys: list[Key]) -> QuerySet[IndexEntry, Any]:
     wanted = Q(pk__in=[])
     for fingerprint, cause in keys:
         wanted |= Q(fingerprint=fingerprint, cause=cause)
-    rows = _entries().filter(wanted).values_list("fingerprint", "cause").annotate(ids=ArrayAgg("question"))
-    found = {(fingerprint, cause): ids for fingerprint, cause, ids in rows}
-    questions = listed_questions().filter(among("pk", chain(*found.values())))
-    listed = set(questions.aggregate(ids=ArrayAgg("pk", default=[]))["ids"])
-    return {key: [pk for pk in found.get(key, []) if pk in listed] for key in keys}
+    return _entries().filter(wanted).values_list("fingerprint", "cause")
 
 
-def _entries() -> QuerySet[IndexEntry]:
-    return IndexEntry.objects.exclude(fingerprint="")
+def _members_of(keys: list[Key]) -> dict[Key, list[int]]:
+    rows = _grouped(keys).annotate(ids=ArrayAgg("question"))
+    return {(fingerprint, cause): ids for fingerprint, cause, ids in rows}
 
 
-def _settled(members: dict[Key, list[int]]) -> set[Key]:
+def _settled(counts: dict[Key, _Count]) -> set[Key]:
     """The groups in which every pair is rejected. That takes a row for each, which rules out the large."""
     rows = Rejection.objects.count()
-    small = {key: ids for key, ids in members.items() if len(ids) * (len(ids) - 1) <= rows}
+    small = _members_of([key for key, count in counts.items() if count.size * (count.size - 1) <= rows])
     rejected = rejections_among([pk for ids in small.values() for pk in ids])
     return {key for key, ids in small.items() if not _undecided(ids, rejected)}
 
@@ -118,14 +125,14 @@ def _undecided(thread_ids: Collection[int], rejected: Iterable[tuple[int, int]])
     return {member for member in members if apart_from[member] < len(members) - 1}
 
 
-def _describe(members: dict[Key, list[int]]) -> list[Group]:
-    newest = [max(ids) for ids in members.values()]
+def _describe(counts: dict[Key, _Count]) -> list[Group]:
+    newest = [count.newest for count in counts.values()]
     reports = Report.objects.filter(post__question__in=newest, post__kind=Post.Kind.QUESTION)
     rows = reports.values_list("post__question", "error_line", "data__causes")
     found = {pk: (error_line, causes) for pk, error_line, causes in rows}
     groups = []
-    for (fingerprint, cause), ids in members.items():
-        error_line, causes = found[max(ids)]
+    for (fingerprint, cause), count in counts.items():
+        error_line, causes = found[count.newest]
         title = next((each["title"] for each in causes or [] if each["id"] == cause), cause)
-        groups.append(Group(fingerprint, cause, len(ids), error_line, title))
+        groups.append(Group(fingerprint, cause, count.size, error_line, title))
     return groups
