@@ -1,12 +1,15 @@
 """Finds members."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from forum.arrays import among
 from forum.models import Post, User, Visitor
 from forum.permissions import is_admin
+from forum.prepared import prepared
 
 PROLIFIC = 200  # posts, which are too many to go through for a page
 
@@ -31,9 +34,18 @@ def find_members(user: Visitor, *, words: str = "", group: str = Group.EVERYONE)
 
 
 def prolific_members() -> QuerySet[User]:
-    return members_with_over(PROLIFIC)
+    return _with_over(PROLIFIC)
 
 
-def members_with_over(posts: int) -> QuerySet[User]:
+def prolific_among(members: Iterable[User]) -> set[int]:
+    return set(_ids_with_over([member.pk for member in members], posts=PROLIFIC))
+
+
+@prepared
+def _ids_with_over(member_ids: list[int], *, posts: int) -> QuerySet[User, int]:
+    return _with_over(posts).filter(among("pk", member_ids)).values_list("pk", flat=True)
+
+
+def _with_over(posts: int) -> QuerySet[User]:
     one_more = Post.objects.filter(author=OuterRef("pk")).values("author")[posts : posts + 1]
     return User.objects.alias(one_more=Subquery(one_more)).filter(one_more__isnull=False)

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
-from functools import partial
 
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import BigIntegerField, Count, Exists, OuterRef
 from django.db.models.functions import Coalesce
 
 from forum.access import visible_posts
-from forum.keeping import kept
-from forum.members import prolific_members
 from forum.models import Post, Question, User, Vote
 
 VOTE_POINTS = {
@@ -23,16 +20,7 @@ ACCEPTED_POINTS = 15
 
 
 def reputation_of(member: User) -> int:
-    return reputations([member])[member.pk]
-
-
-def reputations(members: Collection[User]) -> dict[int, int]:
-    """A prolific member's is kept ready on a large forum."""
-    prolific = set(prolific_members().filter(pk__in=[member.pk for member in members]))
-    points = count_reputations([member for member in members if member not in prolific])
-    for member in prolific:
-        points |= kept(f"reputation of {member.pk}", partial(count_reputations, [member]))
-    return points
+    return count_reputations([member])[member.pk]
 
 
 def count_reputations(members: Collection[User]) -> dict[int, int]:

@@ -1,8 +1,9 @@
 """How the catalogue is doing on this forum: where each cause is offered, and what readers made of it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet
 
@@ -10,8 +11,9 @@ from forum.access import listed_questions
 from forum.keeping import kept
 from forum.models import Post, Question, Visitor
 from triage.causes import Confidence
+from triage.choices import Choice, all_choices
 from triage.models import Report, Verdict
-from triage.reports import Findings, error_lines, findings_for
+from triage.reports import error_lines
 
 MOST_UNEXPLAINED = 30
 
@@ -41,12 +43,13 @@ def threads_with(cause_id: str) -> QuerySet[Question]:
 
 
 def tallies_on(question: Question, user: Visitor) -> dict[str, Tally]:
-    return tallies_in(findings_for(question), user)
+    return tally_up(Verdict.objects.filter(question=question).values_list("cause", "voter", "is_right"), user)
 
 
-def tallies_in(findings: Findings, user: Visitor) -> dict[str, Tally]:
+def tally_up(verdicts: Iterable[Sequence[Any]], user: Visitor) -> dict[str, Tally]:
+    """Each verdict is a cause, a voter's id, and whether they found it right."""
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for cause, voter_id, is_right in findings.verdicts:
+    for cause, voter_id, is_right in verdicts:
         tally = tallies[cause]
         tally.right += is_right is True
         tally.wrong += is_right is False
@@ -70,6 +73,13 @@ def tallies_by_cause(*, among: Collection[str] | None = None) -> dict[str, Tally
         if among is None or cause in among:
             tallies[cause].threads = threads
     return tallies
+
+
+def cause_records() -> list[tuple[Choice, Tally]]:
+    """Each cause that has been offered or judged, the one most often found wrong first."""
+    tallies = tallies_by_cause()
+    rows = [(choice, tallies[choice.id]) for choice in all_choices() if choice.id in tallies]
+    return sorted(rows, key=lambda row: (-row[1].wrong, -row[1].threads))
 
 
 def unexplained_errors() -> list[Unexplained]:

@@ -23,7 +23,7 @@ def recount() -> None:
     with renewing():
         threads_by_tag()
         for member in prolific_members():
-            record_of(member)  # and so their reputation
+            record_of(member)
         ranked_groups()
         tallies_by_cause()
         unexplained_errors()

@@ -13,11 +13,11 @@ from django.views.decorators.http import require_safe
 from forum.access import access_question
 from forum.tags import tags_of
 from forum.throttling import throttle
-from pastes.environment import display_name
+from pastes.environment import display_name, display_value
 from pastes.model import PLATFORM
 from triage.corrections import choose_error, correct_fact, undo_corrections
 from triage.models import Report
-from triage.records import Tally, tallies_in
+from triage.records import Tally, tally_up
 from triage.reports import Findings, findings_for
 from triage.requests import retry_analysis
 from triage.showcase import Showcase, find_showcase
@@ -28,7 +28,6 @@ from unstuck.web.similar import Shown, Similar, present_similar
 
 CHIPS_SHOWN = 10
 OTHER_ERRORS_SHOWN = 20
-SYSTEM_NAMES = {"linux": "Linux", "windows": "Windows", "macos": "macOS"}
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def present_stored(request: HttpRequest, findings: Findings, *, may_search: bool
     needs_search = findings.awaits_comparing
     if needs_search and may_search:
         throttle(caller_of(request), SEARCHES)
-    tallies = tallies_in(findings, request.user)
+    tallies = tally_up(findings.verdicts, request.user)
     return present(findings, tallies, awaits_similar=needs_search and not may_search)
 
 
@@ -98,7 +97,7 @@ def _chips(report: dict[str, Any]) -> list[Chip]:
     chips = {name: Chip(name) for name in [*report["frameworks"], *PLATFORM]}
     for fact in report["facts"]:
         chip = chips.setdefault(fact["name"], Chip(fact["name"]))
-        chip.values.append(SYSTEM_NAMES.get(fact["value"], fact["value"]))
+        chip.values.append(display_value(fact["value"]))
         if fact["evidence"] and fact["evidence"] not in chip.evidence:
             chip.evidence.append(fact["evidence"])
     return [chip for chip in chips.values() if chip.values or chip.name not in PLATFORM]

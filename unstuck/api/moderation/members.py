@@ -15,12 +15,10 @@ from forum.members import Group, find_members
 from forum.models import User
 from forum.models.users import FOR_GOOD
 from forum.permissions import can_read_profile, is_moderator
-from forum.reputation import reputations
-from unstuck.api.base import AdminView, ModeratorView, Routes, actor_of, validated
+from forum.profiles import reputations
+from unstuck.api.base import ROLES, ActionInput, AdminView, ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import IsBot, Link, Text
 from unstuck.api.paging import Page, PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import ActionInput, Text
-
-ROLES = {role.name.lower(): role for role in User.Role}
 
 
 class SuspensionOutput(serializers.Serializer[Any]):
@@ -31,6 +29,8 @@ class SuspensionOutput(serializers.Serializer[Any]):
 class MemberOutput(serializers.Serializer[Any]):
     username = serializers.CharField(source="member.username")
     display_name = serializers.CharField()
+    url = Link(source="member")
+    is_bot = IsBot(source="member")
     kind = serializers.ChoiceField(User.Kind.choices, source="member.kind")
     owner = serializers.CharField(
         source="member.owner.username", allow_null=True, help_text="A bot's, unless the operator runs it."
@@ -130,7 +130,8 @@ class SpamUndo(ModeratorView):
 
 
 def _member(request: Request, username: str) -> Response:
-    return Response(MemberOutput(_described(request, [access_member(request.user, username)])[0]).data)
+    [member] = _described(request, [access_member(request.user, username)])
+    return Response(MemberOutput(member, context={"request": request}).data)
 
 
 def _described(request: Request, members: list[User]) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from forum.merge_preview import preview_merge
 from forum.threads import Thread, read_thread
-from pastes.environment import display_name
+from pastes.environment import display_name, display_value
 from triage.duplicates.pairs import Proposal
 from triage.duplicates.summaries import Summary
 from triage.reports import findings_for
@@ -49,8 +49,11 @@ def _side(summary: Summary, other: Summary, differing: list[str]) -> Side:
     names = dict.fromkeys([*differing, *summary.versions])
     return Side(
         summary=summary,
-        thread=read_thread(AnonymousUser(), summary.question),
+        thread=read_thread(AnonymousUser(), summary.question, page=1),
         cause=causes[0]["title"] if causes else "",
-        facts=[Fact(display_name(name), summary.versions[name], name in differing) for name in names],
+        facts=[
+            Fact(display_name(name), [*map(display_value, summary.versions[name])], name in differing)
+            for name in names
+        ],
         advantage=summary.advantage_over(other),
     )

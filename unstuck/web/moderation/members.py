@@ -17,13 +17,13 @@ from forum.audit import find_events
 from forum.members import Group, find_members
 from forum.pace import is_newcomer
 from forum.permissions import is_admin
-from forum.reputation import reputation_of, reputations
-from pastes.secrets import make_storable
+from forum.profiles import record_of, reputations
 from unstuck.audit.entries import describe
-from unstuck.web.forms import ReasonForm
-from unstuck.web.moderation.forms import RoleForm, SuspensionForm, reason_in
-from unstuck.web.moderation.steps import form_page, newest_page
-from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
+from unstuck.web.form_pages import form_page
+from unstuck.web.forms import ReasonForm, reason_in
+from unstuck.web.moderation.forms import RoleForm, SuspensionForm
+from unstuck.web.paging import newest_page
+from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message, typed_words
 
 EVENTS_SHOWN = 10
 POSTS_SHOWN = 50
@@ -32,7 +32,7 @@ POSTS_SHOWN = 50
 @require_safe
 @moderator_page
 def members(request: HttpRequest) -> HttpResponse:
-    words, group = make_storable(request.GET.get("q", "")).strip(), request.GET.get("group", "")
+    words, group = typed_words(request), request.GET.get("group", "")
     group = group if group in list(Group) else Group.EVERYONE
     found, next_after = newest_page(request, find_members(request.user, words=words, group=group))
     points = reputations(found)
@@ -53,7 +53,7 @@ def member(request: MemberRequest, username: str) -> HttpResponse:
     events = find_events(member=member).order_by("-pk")[:EVENTS_SHOWN]
     context = {
         "member": member,
-        "reputation": reputation_of(member),
+        "reputation": record_of(member).reputation,
         "is_newcomer": is_newcomer(member),
         "posts": member.posts.filter(deleted_at=None).count(),
         "suspension": SuspensionForm(),
