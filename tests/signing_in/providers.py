@@ -5,14 +5,11 @@ import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from operator import attrgetter
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 import requests
-from authlib.oauth2 import OAuth2Request
 from oidc_provider_mock import run_server_in_thread
-from oidc_provider_mock._app import OpenIDCode
 
 
 class Provider:
@@ -37,7 +34,6 @@ class Oidc(Provider):
     def running(cls):
         with pytest.MonkeyPatch.context() as patch, run_server_in_thread() as server:
             patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
-            _fit_to_authlib(patch)
             yield cls(f"http://127.0.0.1:{server.server_port}")
 
     def know(self, uid, email, *, verified=True):
@@ -46,21 +42,6 @@ class Oidc(Provider):
 
     def approve(self, url, uid):
         return requests.post(url, {"sub": uid}, allow_redirects=False, timeout=30).headers["Location"]
-
-
-def _fit_to_authlib(patch):
-    """oidc-provider-mock 0.3.4 was written for names that Authlib 1.10 no longer has."""
-    for name in ("redirect_uri", "data"):
-        patch.setattr(OAuth2Request, name, property(attrgetter(f"payload.{name}")), raising=False)
-
-    def claims(grant, client):
-        return {"iss": grant.get_jwt_config(None)["iss"], "aud": [client.get_client_id()]}
-
-    patch.setattr(OpenIDCode, "get_client_claims", claims)
-    patch.setattr(OpenIDCode, "get_client_algorithm", lambda grant, client: "RS256")
-    patch.setattr(
-        OpenIDCode, "resolve_client_private_key", lambda grant, _: grant.get_jwt_config(None)["key"]
-    )
 
 
 class GitHub(Provider, ThreadingHTTPServer):
