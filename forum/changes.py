@@ -14,6 +14,7 @@ from django.db.models import Case, Exists, F, Max, OuterRef, Q, QuerySet, TextFi
 from django.db.models.fields.json import KT
 
 from forum.access import visible_posts, visible_questions
+from forum.bylines import byline
 from forum.locks import lock_named
 from forum.models import Event, Post, Visitor
 from forum.permissions import is_moderator
@@ -78,7 +79,7 @@ def changes_after(cursor: int, *, reader: Visitor, kinds: Collection[str] = (), 
         events = events.filter(told_as__in=kinds)
     found = list(events.select_related("actor").order_by("position")[: limit + 1])
     shown, has_more = found[:limit], len(found) > limit
-    results = [_tell(event, in_full=is_moderator(reader)) for event in shown]
+    results = [_tell(event, reader) for event in shown]
     return Changes(results, shown[-1].position if has_more else max(end, cursor), has_more)
 
 
@@ -113,9 +114,9 @@ def _events_for(reader: Visitor) -> QuerySet[Any]:
     return events.filter(Q(post=None) | is_visible | is_deletion, told_as__in=list(PUBLIC))
 
 
-def _tell(event: Any, *, in_full: bool) -> Change:
-    actor = event.actor.username if event.actor else None
-    if in_full:
+def _tell(event: Any, reader: Visitor) -> Change:
+    actor = byline(event.actor, reader=reader)
+    if is_moderator(reader):
         return Change(event, event.told_as, actor, event.reason, event.details)
     details = {name: value for name, value in event.details.items() if name in PUBLIC.get(event.kind, ())}
     return Change(event, event.told_as, actor if event.kind in SIGNED else None, "", details)

@@ -94,7 +94,7 @@ def test_comments_are_inside_their_posts_and_say_who_is_a_bot(api, question, ans
     assert thread["answers"] == [api().get(f"{API}/answers/{answer.pk}/").json()]
     assert thread["answers"][0]["comments"] == [on_answer]
     assert (on_question["author_is_bot"], on_answer["author_is_bot"]) == (True, False)
-    assert (on_question["parent_id"], on_answer["parent_id"]) == (thread["post_id"], answer.pk)
+    assert (on_question["parent"], on_answer["parent"]) == (thread["post"], answer.pk)
     assert "<b onclick" not in on_question["body_html"]
 
 
@@ -163,7 +163,7 @@ def test_errors_with_no_cause_are_listed_for_moderators(api, ask, moderator, wor
 
     page = api(moderator, ["moderate"]).get(f"{API}/causes/-/unexplained/").json()
 
-    assert [(each["threads"], each["newest"]) for each in page["results"]] == [(2, newest.pk)]
+    assert [(each["threads"], each["question"]) for each in page["results"]] == [(2, newest.pk)]
     assert api().get(f"{API}/causes/-/unexplained/").status_code == 401
 
 

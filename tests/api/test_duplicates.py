@@ -61,7 +61,7 @@ def test_a_group_is_previewed_merged_and_unmerged(bot, ids):
     members = bot.get(f"{QUEUE}groups/{group['fingerprint']}/", {"cause": group["cause"], "limit": 1}).json()
     rest = bot.get(members["next"]).json()
     assert [members["into"]["id"], members["results"][0]["id"], rest["results"][0]["id"]] == ids
-    assert (group["size"], rest["next"]) == (3, None)
+    assert (group["threads"], rest["next"]) == (3, None)
 
     chosen = {"questions": [b, c], "into": a}
     assert bot.get(f"{QUEUE}merge/preview/", chosen).json()["thread"] == a

@@ -26,6 +26,7 @@ def code_of(reply):
         ("POST", "/api/v2/triage/", "{}", {}, (404, "not_found")),
         ("GET", f"/api/v1/questions/{10**30}/triage/", "", {}, (404, "not_found")),
         ("PUT", "/api/v1/triage/", "{}", {}, (405, "method_not_allowed")),
+        ("OPTIONS", "/api/v1/triage/", "", {}, (405, "method_not_allowed")),
         ("POST", "/api/v1/triage/?format=xml", "{}", {}, (406, "not_acceptable")),
         ("POST", "/api/v1/triage/", "{}", {"HTTP_ACCEPT": "text/html"}, (406, "not_acceptable")),
         ("POST", "/api/v1/triage/", "{", {}, (400, "invalid")),
@@ -63,6 +64,27 @@ def test_a_body_that_is_wrong_as_a_whole_blames_no_field(client, db, body):
     assert error["fields"] == {}
     assert error["message"]
     assert "non_field" not in error["message"]
+
+
+def test_a_refusal_can_quote_half_of_a_surrogate_pair(api, answer, outsider):
+    reply = api(outsider).post(
+        f"/api/v1/posts/{answer.pk}/flags/", r'{"kind": "\ud800"}', content_type="application/json"
+    )
+
+    assert reply.status_code == 400
+    assert "not a valid choice" in reply.json()["error"]["fields"]["kind"][0]
+
+
+@pytest.mark.parametrize(
+    ("value", "refusal"),
+    [("[" * 500 + "]" * 500, "nested too deeply"), (str([0] * 60_000), "more than 50,000 values")],
+    ids=["deep", "long"],
+)
+def test_json_that_would_strain_the_validators_never_reaches_them(client, db, value, refusal):
+    reply = client.post("/api/v1/triage/", f'{{"limit": {value}}}', "application/json")
+
+    assert code_of(reply) == (400, "invalid")
+    assert refusal in reply.json()["error"]["message"]
 
 
 def test_a_refusal_names_the_header_to_send(client, api, asker):

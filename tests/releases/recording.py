@@ -107,7 +107,7 @@ def _links():
 def _api_paths():
     yield from LISTS
     for question in Question.objects.order_by("pk"):
-        for part in ("revisions/", "triage/", "tags/", "verdicts/", "diagnosis/"):
+        for part in ("revisions/", "triage/", "tags/", "verdicts/", "triage/ruling/"):
             yield f"questions/{question.pk}/{part}"
     for post in Post.objects.exclude(kind=Post.Kind.QUESTION).order_by("pk"):
         yield f"{post.kind}s/{post.pk}/revisions/"

@@ -222,7 +222,7 @@ WRITING = {
     "remove an image": Action(
         STEERERS | {"suspended"},
         "uploads/{upload.name}/remove/",
-        "uploads/{upload.name}/remove/",
+        "DELETE uploads/{upload.name}/",
         lambda s, user: fresh(s.upload).removed_at,
     ),
 }
@@ -271,7 +271,7 @@ TRIAGE = {
     "hide a diagnosis": Action(
         MODERATORS,
         "questions/{question.pk}/-/diagnosis/correct/",
-        "questions/{question.pk}/diagnosis/",
+        "questions/{question.pk}/triage/ruling/",
         corrected(is_hidden=True),
         {"hidden": "true"},
     ),
@@ -388,7 +388,7 @@ ORDER = {
     "purge earlier revisions": Action(
         STEERERS,
         "posts/{own.pk}/history/purge/",
-        "posts/{own.pk}/history/purge/",
+        "posts/{own.pk}/revisions/purge/",
         lambda s, user: s.own.revisions.get(number=1).body == "[purged]",
     ),
     "suspend": for_moderators(

@@ -81,14 +81,14 @@ def test_the_api_teaches_edits_rules_and_retires(solved, question, moderator, ap
         return [cause["title"] for cause in api().post("/api/v1/triage/", {"body": QUOTA}).json()["causes"]]
 
     assert "Give a phrase" in client.post(path, {}).json()["error"]["message"]
-    assert client.post(f"{path}preview/", {"phrase": "node hours"}).json()["newest"] == [solved.pk]
+    assert client.post(f"{path}preview/", {"phrase": "node hours"}).json()["questions"] == [solved.pk]
     taught = client.post(path, {"phrase": "node hours"}).json()
     assert pasted() == ["The monthly allowance is spent"]
     client.patch(f"/api/v1/taught-causes/{taught['id']}/", {"title": "No hours left"})
     assert pasted() == ["No hours left"]
     assert api().get("/api/v1/causes/?q=hours+left").json()["results"][0]["id"] == taught["id"]
 
-    ruling = client.post(f"/api/v1/questions/{question.pk}/diagnosis/", {"cause": taught["id"]})
+    ruling = client.post(f"/api/v1/questions/{question.pk}/triage/ruling/", {"cause": taught["id"]})
     assert ruling.json() == {"cause": taught["id"], "dropped": [], "hidden": False}
     work()
     assert api().get(f"/api/v1/questions/{question.pk}/triage/").json()["causes"][0]["id"] == taught["id"]

@@ -1,4 +1,4 @@
-"""Reading a cause in full, and how the causes are doing."""
+"""The known causes, and how they are doing."""
 
 from dataclasses import asdict
 from typing import Any
@@ -10,17 +10,30 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from triage.choices import all_choices, find_cause
-from triage.records import tallies_by_cause, unexplained_errors
+from triage.causes import FAMILIES
+from triage.choices import find_cause, search_choices
+from triage.records import cause_records, tallies_by_cause, unexplained_errors
 from triage.showcase import find_showcase
 from triage.teaching.matching import access_taught, worded
-from unstuck.api.base import ModeratorView, validated
+from unstuck.api.base import ModeratorView, Routes, validated
+from unstuck.api.fields import Text
 from unstuck.api.paging import PageQuery, in_order, page_reply, paged
+
+
+class CauseQuery(PageQuery):
+    q = Text(allow_blank=True, default="", help_text="Words of a title, family or id.")
+
+
+class KnownCauseOutput(serializers.Serializer[Any]):
+    id = serializers.CharField()
+    family = serializers.ChoiceField(FAMILIES)
+    title = serializers.CharField()
+    taught = serializers.BooleanField(source="is_taught")
 
 
 class CauseRecordOutput(serializers.Serializer[Any]):
     id = serializers.CharField()
-    family = serializers.CharField()
+    family = serializers.ChoiceField(FAMILIES)
     title = serializers.CharField()
     threads = serializers.IntegerField(help_text="Those where it is the first cause.")
     right = serializers.IntegerField()
@@ -48,7 +61,16 @@ class CauseDetailOutput(CauseRecordOutput):
 class UnexplainedOutput(serializers.Serializer[Any]):
     error_line = serializers.CharField()
     threads = serializers.IntegerField()
-    newest = serializers.IntegerField(help_text="A question's id.")
+    question = serializers.IntegerField(source="newest", help_text="The newest of them.")
+
+
+class Causes(APIView):
+    @extend_schema(
+        summary="List the known causes", parameters=[CauseQuery], responses=paged(KnownCauseOutput)
+    )
+    def get(self, request: Request) -> Response:
+        query = validated(CauseQuery(data=request.query_params))
+        return page_reply(request, KnownCauseOutput, in_order(search_choices(query["q"]), query))
 
 
 class CauseDetail(APIView):
@@ -74,9 +96,7 @@ class CauseRecords(ModeratorView):
     def get(self, request: Request) -> Response:
         """Most often found wrong first."""
         query = validated(PageQuery(data=request.query_params))
-        tallies = tallies_by_cause()
-        rows = [asdict(each) | asdict(tallies[each.id]) for each in all_choices() if each.id in tallies]
-        rows.sort(key=lambda row: (-row["wrong"], -row["threads"]))
+        rows = [asdict(cause) | asdict(tally) for cause, tally in cause_records()]
         return page_reply(request, CauseRecordOutput, in_order(rows, query))
 
 
@@ -89,3 +109,11 @@ class UnexplainedErrors(ModeratorView):
     def get(self, request: Request) -> Response:
         query = validated(PageQuery(data=request.query_params))
         return page_reply(request, UnexplainedOutput, in_order(unexplained_errors(), query))
+
+
+routes: Routes = {
+    "causes/": Causes,
+    "causes/-/records/": CauseRecords,
+    "causes/-/unexplained/": UnexplainedErrors,
+    "causes/<slug:cause_id>/": CauseDetail,
+}

@@ -20,6 +20,7 @@ COSTLY_ROUTES = {"triage", "search", "preview", "uploads", "dashboard", "groups"
 
 class Conventions(APIView):
     rates = ORDINARY
+    http_method_names = ["get", "head", "post", "patch", "delete"]  # the schema says what OPTIONS would
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> tuple[BaseRenderer, str]:
         """`?format=` overrules `Accept`, which many clients set for every request."""

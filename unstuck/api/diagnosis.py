@@ -10,15 +10,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from forum.access import access_question
-from forum.models import Question
 from triage.corrections import choose_error, correct_fact, undo_corrections
-from triage.records import tallies_on
+from triage.records import Tally, tallies_on
 from triage.requests import retry_analysis
 from triage.verdicts import VERDICTS, confirm_fix, judge_cause
 from unstuck.api.base import Routes, actor_of, validated
-from unstuck.api.causes import CauseDetail, CauseRecords, UnexplainedErrors
+from unstuck.api.fields import Text
 from unstuck.api.paging import PageQuery, in_order, page_reply, paged
-from unstuck.api.serializers import AnswerOutput, Text
+from unstuck.api.post_serializers import AnswerOutput
 from unstuck.api.threads import answer_data
 
 VERDICT_NAMES = {is_right: name for name, is_right in VERDICTS.items()}
@@ -56,9 +55,10 @@ class Verdicts(APIView):
         summary="List the verdicts on a thread's causes", parameters=[PageQuery], responses=paged(TallyOutput)
     )
     def get(self, request: Request, question_id: int) -> Response:
-        tallies = _tallies(request, access_question(request.user, question_id))
+        tallies = tallies_on(access_question(request.user, question_id), request.user)
         query = validated(PageQuery(data=request.query_params))
-        return page_reply(request, TallyOutput, in_order(tallies, query))
+        rows = [_described(cause_id, tallies[cause_id]) for cause_id in sorted(tallies)]
+        return page_reply(request, TallyOutput, in_order(rows, query))
 
 
 class Judging(APIView):
@@ -67,8 +67,8 @@ class Judging(APIView):
         question = access_question(request.user, question_id)
         is_right = VERDICTS[validated(VerdictInput(data=request.data))["verdict"]]
         judge_cause(voter=actor_of(request), question=question, cause_id=cause_id, is_right=is_right)
-        tally = next(each for each in _tallies(request, question) if each["cause"] == cause_id)
-        return Response(TallyOutput(tally).data)
+        tally = tallies_on(question, request.user)[cause_id]
+        return Response(TallyOutput(_described(cause_id, tally)).data)
 
 
 class Fixed(APIView):
@@ -116,11 +116,8 @@ class Retry(APIView):
         return _queued(request)
 
 
-def _tallies(request: Request, question: Question) -> list[dict[str, Any]]:
-    return [
-        asdict(tally) | {"cause": cause, "verdict": VERDICT_NAMES[tally.mine]}
-        for cause, tally in sorted(tallies_on(question, request.user).items())
-    ]
+def _described(cause_id: str, tally: Tally) -> dict[str, Any]:
+    return asdict(tally) | {"cause": cause_id, "verdict": VERDICT_NAMES[tally.mine]}
 
 
 def _queued(request: Request) -> Response:
@@ -130,9 +127,6 @@ def _queued(request: Request) -> Response:
 
 
 routes: Routes = {
-    "causes/-/records/": CauseRecords,
-    "causes/-/unexplained/": UnexplainedErrors,
-    "causes/<slug:cause_id>/": CauseDetail,
     "questions/<int:question_id>/verdicts/": Verdicts,
     "questions/<int:question_id>/causes/<slug:cause_id>/judge/": Judging,
     "questions/<int:question_id>/causes/<slug:cause_id>/fixed/": Fixed,

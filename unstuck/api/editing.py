@@ -15,8 +15,8 @@ from forum import limits
 from forum.actions.editing import EditConflict, delete_post, edit_post
 from forum.models import Post
 from forum.tags import clean_tags
-from unstuck.api.base import actor_of, validated
-from unstuck.api.serializers import ActionInput, Text
+from unstuck.api.base import actor_of, reason_to_delete, validated
+from unstuck.api.fields import Text
 
 ENTITY_TAG = re.compile(r'(?:W/)?"([^"]*)"')  # "3", or W/"3" once the reply has been compressed
 NO_REVISION = 0
@@ -70,9 +70,9 @@ def edit(request: Request, post: Post, input_class: type[AnswerEditInput]) -> No
 
 
 def delete(request: Request, post: Post) -> Response:
-    given = validated(ActionInput(data=request.data or request.query_params))
+    reason = reason_to_delete(request)
     with _precondition(request, post) as revision:
-        delete_post(actor=actor_of(request), post=post, based_on=revision, **given)
+        delete_post(actor=actor_of(request), post=post, based_on=revision, reason=reason)
     return Response(status=status.HTTP_204_NO_CONTENT)
 
 

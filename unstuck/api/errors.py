@@ -1,10 +1,10 @@
 """Every failure of the API has one shape: {"error": {"code", "message", "fields"}}."""
 
 from collections.abc import Iterator, Mapping
-from typing import IO, Any
+from typing import Any
 
 from django.core.exceptions import ValidationError
-from rest_framework import exceptions, parsers
+from rest_framework import exceptions
 from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
@@ -81,13 +81,3 @@ def _messages(problems: Any) -> Iterator[str]:
         return
     for problem in problems.values() if isinstance(problems, dict) else problems:
         yield from _messages(problem)
-
-
-class JSONParser(parsers.JSONParser):
-    def parse(
-        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
-    ) -> Any:
-        try:
-            return super().parse(stream, media_type, parser_context)
-        except RecursionError:
-            raise exceptions.ParseError("This JSON is nested too deeply.") from None

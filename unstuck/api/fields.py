@@ -9,7 +9,18 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forum.access import access_member, visible_questions
+from forum.bylines import byline
 from forum.models import Question, User, Visitor
+from pastes.secrets import make_storable
+
+
+class Text(serializers.CharField):
+    """Keeps whitespace, and mends the NULs and lone surrogates that logs hold instead of refusing them."""
+
+    def to_internal_value(self, data: Any) -> str:
+        if not isinstance(data, str):
+            self.fail("invalid")
+        return make_storable(data)
 
 
 class HasPage(Protocol):
@@ -18,7 +29,7 @@ class HasPage(Protocol):
 
 @extend_schema_field(serializers.URLField())
 class Link(serializers.Field[HasPage, Any, str, Any]):
-    """The whole address of the page of a question, post or tag."""
+    """The whole address of the page of a question, post, tag or member."""
 
     def to_representation(self, value: HasPage) -> str:
         return str(self.context["request"].build_absolute_uri(value.get_absolute_url()))
@@ -43,6 +54,27 @@ class Username(serializers.Field[User, str, str, Any]):
             return access_member(self.context["request"].user, data)
         except Http404 as error:
             raise serializers.ValidationError(str(error)) from None
+
+
+class Byline(serializers.CharField):
+    """The username of the account at `source`."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(
+            allow_null=True, help_text="A username, or null for none or a deleted one.", **options
+        )
+
+    def get_attribute(self, instance: Any) -> str | None:
+        account: Any = super().get_attribute(instance)
+        return byline(account, reader=self.context["request"].user)
+
+
+class IsBot(serializers.BooleanField):
+    """Of the account at `source`. False where an import names none."""
+
+    def get_attribute(self, instance: Any) -> bool:
+        account = super().get_attribute(instance)
+        return isinstance(account, User) and account.is_bot
 
 
 def given_questions(user: Visitor, question_ids: list[int]) -> list[Question]:

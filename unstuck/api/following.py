@@ -4,26 +4,17 @@ from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from forum.access import access_question
 from forum.actions.following import follow, unfollow
 from forum.inbox.follows import followed_tags, followed_threads, is_following
 from forum.models import Question, Tag
 from forum.synonyms import access_tag
-from unstuck.api.authentication import HasScope
-from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.base import OwnView, Routes, actor_of, validated
 from unstuck.api.fields import Link
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
-
-
-class OwnView(APIView):
-    """About the token's owner, so reading needs a token too."""
-
-    permission_classes = [IsAuthenticated, HasScope]
 
 
 class FollowingOutput(serializers.Serializer[Any]):

@@ -8,13 +8,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from forum.actions.notifications import mark_read, renew_count, set_preference
+from forum.bylines import byline
 from forum.inbox.reading import inbox_of, preferences_of
 from forum.inbox.wording import sender_of, sentence_for
 from forum.models import Event, Notification
-from unstuck.api import following
-from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.base import OwnView, Routes, actor_of, validated
 from unstuck.api.fields import Id, Link
-from unstuck.api.following import OwnView
 from unstuck.api.paging import PageQuery, in_order, newest_first, page_reply, paged
 
 MOST_IDS = 100
@@ -44,8 +43,7 @@ class NotificationOutput(serializers.Serializer[Notification]):
         return sentence_for(notification)
 
     def get_actor(self, notification: Notification) -> str | None:
-        sender = sender_of(notification)
-        return sender.username if sender else None
+        return byline(sender_of(notification), reader=self.context["request"].user)
 
 
 class ReadInput(serializers.Serializer[Any]):
@@ -117,5 +115,4 @@ routes: Routes = {
     "notifications/unread/": UnreadCount,
     "notifications/read/": Read,
     "notifications/preferences/": Preferences,
-    **following.routes,
 }

@@ -11,20 +11,19 @@ from rest_framework.views import APIView
 
 from forum.models import Token, User
 from forum.permissions import can_post
-from unstuck.api.base import Routes, actor_of
+from unstuck.api.base import ROLES, Routes, actor_of
+from unstuck.api.fields import Link
 
 
 class MeOutput(serializers.Serializer[Any]):
     username = serializers.CharField(source="user.username")
     display_name = serializers.CharField(source="user.display_name")
-    url = serializers.URLField()
+    url = Link(source="user")
     is_bot = serializers.BooleanField(source="user.is_bot")
     owner = serializers.CharField(
         source="user.owner.username", allow_null=True, help_text="A bot's, unless the operator runs it."
     )
-    role = serializers.ChoiceField(
-        [role.name.lower() for role in User.Role], help_text="The one that this token acts with now."
-    )
+    role = serializers.ChoiceField(list(ROLES), help_text="The one that this token acts with now.")
     can_write = serializers.BooleanField(help_text="False without the scope, and during a suspension.")
     token_name = serializers.CharField(source="token.name")
     scopes = serializers.ListField(source="token.scopes", child=serializers.ChoiceField(Token.Scope.values))
@@ -41,11 +40,10 @@ class Me(APIView):
         me = {
             "user": user,
             "token": token,
-            "url": request.build_absolute_uri(user.get_absolute_url()),
             "role": User.Role(user.acting_role).name.lower(),
             "can_write": Token.Scope.WRITE in token.scopes and can_post(user),
         }
-        return Response(MeOutput(me).data)
+        return Response(MeOutput(me, context={"request": request}).data)
 
 
 routes: Routes = {"me/": Me}

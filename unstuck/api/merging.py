@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from forum.access import access_question
 from forum.actions.merging import merge_questions, unmerge_question
 from forum.merge_preview import MergePreview, preview_merge
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
 from unstuck.api.fields import Id, given_questions
-from unstuck.api.serializers import ActionInput, QuestionOutput
+from unstuck.api.post_serializers import QuestionOutput
 from unstuck.api.threads import question_data
 
 

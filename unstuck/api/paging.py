@@ -13,6 +13,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from forum.paging import page_by_id
+
 Row = TypeVar("Row")
 Stored = TypeVar("Stored", bound=Model)
 
@@ -81,12 +83,8 @@ def page_reply(request: Request, output: type[serializers.Serializer[Any]], page
 
 
 def newest_first(rows: QuerySet[Stored], query: Mapping[str, Any]) -> Page[Stored]:
-    """The cursor is an id, so rows that come or go between pages make none repeat or be missed."""
-    if query["cursor"] is not None:
-        rows = rows.filter(pk__lt=query["cursor"])
-    found = list(rows.order_by("-pk")[: query["limit"] + 1])
-    shown = found[: query["limit"]]
-    return Page(shown, shown[-1].pk if len(found) > len(shown) else None)
+    """The cursor is an id."""
+    return Page(*page_by_id(rows, after=query["cursor"], size=query["limit"]))
 
 
 def in_order(rows: Sequence[Row], query: Mapping[str, Any]) -> Page[Row]:

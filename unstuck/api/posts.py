@@ -14,10 +14,11 @@ from forum.actions.voting import cast_vote
 from forum.models import Post
 from forum.scores import score_of
 from forum.threads import Entry
-from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.base import ActionInput, Routes, actor_of, validated
 from unstuck.api.editing import ETAG, IF_MATCH, CommentEditInput, delete, edit, with_etag
+from unstuck.api.fields import Byline, IsBot
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import ActionInput, CommentInput, CommentOutput, IsBot
+from unstuck.api.post_serializers import CommentInput, CommentOutput
 
 
 class VoteInput(serializers.Serializer[Any]):
@@ -31,7 +32,7 @@ class VoteOutput(serializers.Serializer[Any]):
 
 class RevisionOutput(serializers.Serializer[Any]):
     number = serializers.IntegerField()
-    editor = serializers.CharField(source="editor.username", allow_null=True)
+    editor = Byline()
     editor_is_bot = IsBot(source="editor")
     created_at = serializers.DateTimeField()
     summary = serializers.CharField()

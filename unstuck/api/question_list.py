@@ -10,9 +10,8 @@ from forum.lists import find_questions, read_page
 from triage.records import threads_with
 from triage.reports import error_lines
 from unstuck.api.base import validated
-from unstuck.api.fields import Link, Username
+from unstuck.api.fields import Byline, IsBot, Link, Text, Username
 from unstuck.api.paging import Page, PageQuery, page_reply
-from unstuck.api.serializers import IsBot, Text
 
 
 class QuestionQuery(PageQuery):
@@ -28,7 +27,7 @@ class QuestionRowOutput(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="question.pk")
     url = Link(source="question")
     title = serializers.CharField(source="question.title")
-    author = serializers.CharField(source="question.author.username", allow_null=True)
+    author = Byline(source="question.author")
     author_is_bot = IsBot(source="question.author")
     created_at = serializers.DateTimeField(source="question.asked_at", allow_null=True)
     tags = serializers.ListField(child=serializers.CharField())

@@ -9,7 +9,7 @@ from triage.causes import FAMILIES, Confidence
 from triage.engine import Ruling
 from triage.models import Report, Resemblance
 from unstuck.api import fields
-from unstuck.api.serializers import RedactionOutput
+from unstuck.api.post_serializers import RedactionOutput
 
 
 def _texts(**options: Any) -> serializers.ListField:

@@ -11,9 +11,9 @@ from triage.search.filters import Filters, read_constraints
 from triage.search.finding import MOST_FOUND, find
 from triage.search.query import read_query
 from unstuck.api.base import Routes, validated
+from unstuck.api.fields import Text
 from unstuck.api.paging import Cursor, PageOutput
 from unstuck.api.report_serializers import MatchOutput
-from unstuck.api.serializers import Text
 from unstuck.api.triage import MOST_SIMILAR
 
 

@@ -13,11 +13,11 @@ from forum.actions.accepting import accept_answer, unaccept_answer
 from forum.actions.posting import ask_question, post_answer
 from forum.models import Post, Question
 from forum.threads import read_answer, read_thread
-from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.base import ActionInput, Routes, actor_of, validated
 from unstuck.api.editing import ETAG, IF_MATCH, AnswerEditInput, QuestionEditInput, delete, edit, with_etag
 from unstuck.api.paging import paged
+from unstuck.api.post_serializers import AnswerInput, AnswerOutput, QuestionInput, QuestionOutput
 from unstuck.api.question_list import QuestionQuery, QuestionRowOutput, question_page
-from unstuck.api.serializers import ActionInput, AnswerInput, AnswerOutput, QuestionInput, QuestionOutput
 
 
 class Questions(APIView):

@@ -13,8 +13,8 @@ from forum import limits
 from forum.access import access_question
 from triage.reports import Findings, channel_of, examine_draft, findings_for, is_settled
 from unstuck.api.base import Routes, validated
+from unstuck.api.fields import Text
 from unstuck.api.report_serializers import DraftReportOutput, MatchOutput, QuestionReportOutput
-from unstuck.api.serializers import Text
 from unstuck.api.waiting import WaitQuery, wait_for
 from unstuck.markdown_report import report_as_markdown
 

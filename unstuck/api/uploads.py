@@ -9,9 +9,8 @@ from rest_framework.views import APIView
 
 from forum.actions.uploading import add_upload, remove_upload
 from forum.uploads import access_upload
-from unstuck.api.base import Routes, actor_of, validated
+from unstuck.api.base import ActionInput, Routes, actor_of, reason_to_delete, validated
 from unstuck.api.fields import Link
-from unstuck.api.serializers import ActionInput
 
 
 class UploadInput(serializers.Serializer[Any]):
@@ -37,12 +36,12 @@ class Uploads(APIView):
         return Response(UploadOutput(upload, context={"request": request}).data, status.HTTP_201_CREATED)
 
 
-class UploadRemoval(APIView):
-    @extend_schema(request=ActionInput, responses={204: None}, summary="Erase an image for good")
-    def post(self, request: Request, upload_name: str) -> Response:
-        fields = validated(ActionInput(data=request.data))
-        remove_upload(actor=actor_of(request), upload=access_upload(request.user, upload_name), **fields)
+class UploadDetail(APIView):
+    @extend_schema(summary="Erase an image for good", parameters=[ActionInput], responses={204: None})
+    def delete(self, request: Request, upload_name: str) -> Response:
+        upload = access_upload(request.user, upload_name)
+        remove_upload(actor=actor_of(request), upload=upload, reason=reason_to_delete(request))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-routes: Routes = {"uploads/": Uploads, "uploads/<str:upload_name>/remove/": UploadRemoval}
+routes: Routes = {"uploads/": Uploads, "uploads/<str:upload_name>/": UploadDetail}

@@ -5,9 +5,9 @@ from django.urls import path
 from unstuck.api.conventions import with_conventions
 
 MODULES = (
-    "index",
-    *("threads", "posts", "triage", "diagnosis", "search", "tags", "uploads", "me", "inbox", "changes"),
-    *("merging", "duplicates", "teaching", "moderation", "dashboard", "webhooks", "schema.views"),
+    *("index", "threads", "posts", "triage", "diagnosis", "search", "tags", "uploads", "changes"),
+    *("me", "inbox", "following"),
+    *("merging", "duplicates", "causes", "teaching", "moderation", "dashboard", "webhooks", "schema.views"),
 )
 VIEWS = {
     route: with_conventions(route, view).as_view()

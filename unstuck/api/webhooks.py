@@ -7,8 +7,8 @@ from rest_framework.response import Response
 
 from forum.tags import clean_tags
 from unstuck.api.base import AdminView, Routes, actor_of, validated
+from unstuck.api.fields import Text
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import Text
 from unstuck.webhooks import actions
 from unstuck.webhooks.access import access_delivery, access_webhook, access_webhooks
 from unstuck.webhooks.destinations import LONGEST_URL, read_url
@@ -43,7 +43,9 @@ class WebhookOutput(serializers.Serializer[Any]):
 
 
 class WebhookSecretOutput(WebhookOutput):
-    secret = serializers.CharField(help_text="Signs the deliveries. No other route shows it.")
+    secret = serializers.CharField(
+        source="plain_secret", help_text="Signs the deliveries. No other route shows it."
+    )
 
 
 class AttemptOutput(serializers.Serializer[Any]):

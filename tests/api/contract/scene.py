@@ -72,7 +72,7 @@ class Scene:
 
     def fail_triage(self):
         assert self.report
-        self.forum.run("shell", "--command", FAIL_REPORT.format(self.question["post_id"]))
+        self.forum.run("shell", "--command", FAIL_REPORT.format(self.question["post"]))
 
     @cached_property
     def question(self):

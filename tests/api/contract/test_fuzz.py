@@ -75,7 +75,7 @@ GIVEN = {
     "tags_separate": lambda s: s.post(f"tags/{s.tag_name}/merge/", into=s.other_tag),
     "flags_list": lambda s: s.post(f"posts/{s.post_id}/flags/", "member", kind="spam"),
     "posts_flags_resolve": lambda s: s.post(f"posts/{s.post_id}/flags/", "member", kind="spam"),
-    "posts_history_purge": Scene.edit_answer,
+    "posts_revisions_purge": Scene.edit_answer,
     "posts_restore": lambda s: s.post(f"posts/{s.post_id}/hide/"),
     "members_reinstate": lambda s: s.post(f"members/{s.username}/suspend/", days=1),
     "members_spam_undo": lambda s: s.post(f"members/{s.username}/spam/"),

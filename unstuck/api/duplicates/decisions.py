@@ -11,11 +11,10 @@ from rest_framework.views import APIView
 from forum.merge_preview import preview_several
 from triage.duplicates import actions
 from triage.duplicates.decided import standing_merges, standing_rejections
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
 from unstuck.api.fields import Id, given_questions
 from unstuck.api.merging import MergePreviewOutput, MergeQuery
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import ActionInput
 
 
 class SelectionQuery(MergeQuery):

@@ -25,7 +25,7 @@ class GroupOutput(serializers.Serializer[Any]):
     cause = serializers.CharField(help_text="Empty where triage is sure of none.")
     cause_title = serializers.CharField()
     error_line = serializers.CharField()
-    size = serializers.IntegerField()
+    threads = serializers.IntegerField(source="size")
 
 
 class GroupThreadsOutput(PageOutput):

@@ -15,9 +15,8 @@ from triage.duplicates.links import Place
 from triage.duplicates.pairs import read_queue
 from triage.models import Resemblance
 from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.fields import Id, Link, given_questions
+from unstuck.api.fields import Id, Link, Text, given_questions
 from unstuck.api.paging import Cursor, Page, PageQuery, page_reply, paged
-from unstuck.api.serializers import Text
 
 
 class DuplicateSuggestionInput(serializers.Serializer[Any]):

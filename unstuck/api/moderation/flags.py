@@ -11,10 +11,10 @@ from forum.access import access_post
 from forum.actions.flagging import flag_post, resolve_flags
 from forum.flags import flagged_posts
 from forum.models import Flag
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import Text
 from unstuck.api.moderation.posts import PostStateOutput
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import ActionInput, Text
 
 
 class FlagInput(serializers.Serializer[Any]):

@@ -7,10 +7,9 @@ from rest_framework.response import Response
 
 from forum.audit import EVERYTHING, find_events
 from forum.models import Event, Question
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
 from unstuck.api.fields import Id, Username, given_questions
 from unstuck.api.paging import Page, PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import ActionInput
 from unstuck.audit.entries import describe
 from unstuck.audit.undoing import undo_event
 

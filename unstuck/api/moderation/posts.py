@@ -6,17 +6,14 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from forum import limits
 from forum.access import access_post
 from forum.actions.editing import hide_post, restore_post
 from forum.actions.purging import purge_history, purge_secret
 from forum.models import Post
-from unstuck.api.authentication import CanModerate, HasScope
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.fields import Link
-from unstuck.api.serializers import ActionInput, IsBot, Text
+from unstuck.api.base import ActionInput, AuthorOrModeratorView, ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import Byline, IsBot, Link, Text
 
 
 class PostStateOutput(serializers.Serializer[Any]):
@@ -24,7 +21,7 @@ class PostStateOutput(serializers.Serializer[Any]):
     kind = serializers.ChoiceField(Post.Kind.choices)
     question = serializers.IntegerField(source="question_id")
     url = Link(source="*")
-    author = serializers.CharField(source="author.username", allow_null=True)
+    author = Byline()
     author_is_bot = IsBot(source="author")
     deleted = serializers.BooleanField(source="is_deleted")
     deleted_reason = serializers.CharField()
@@ -38,12 +35,8 @@ class PurgeOutput(serializers.Serializer[Any]):
     posts = serializers.IntegerField(help_text="How many of the thread's posts held it.")
 
 
-class HistoryPurgeOutput(serializers.Serializer[Any]):
+class RevisionPurgeOutput(serializers.Serializer[Any]):
     revisions = serializers.IntegerField()
-
-
-class AuthorOrModeratorView(APIView):
-    permission_classes = [CanModerate | HasScope]
 
 
 class Hide(ModeratorView):
@@ -72,14 +65,14 @@ class Purge(AuthorOrModeratorView):
         return Response(PurgeOutput({"posts": count}).data)
 
 
-class HistoryPurge(AuthorOrModeratorView):
+class RevisionPurge(AuthorOrModeratorView):
     @extend_schema(
-        summary="Erase a post's earlier revisions", request=ActionInput, responses=HistoryPurgeOutput
+        summary="Erase a post's earlier revisions", request=ActionInput, responses=RevisionPurgeOutput
     )
     def post(self, request: Request, post_id: int) -> Response:
         post = access_post(request.user, post_id)
         count = purge_history(actor=actor_of(request), post=post, **validated(ActionInput(data=request.data)))
-        return Response(HistoryPurgeOutput({"revisions": count}).data)
+        return Response(RevisionPurgeOutput({"revisions": count}).data)
 
 
 def _state(request: Request, post_id: int) -> Response:
@@ -90,5 +83,5 @@ routes: Routes = {
     "posts/<int:post_id>/hide/": Hide,
     "posts/<int:post_id>/restore/": Restore,
     "posts/<int:post_id>/purge/": Purge,
-    "posts/<int:post_id>/history/purge/": HistoryPurge,
+    "posts/<int:post_id>/revisions/purge/": RevisionPurge,
 }

@@ -10,8 +10,8 @@ from rest_framework.response import Response
 from forum.access import access_question
 from forum.actions.closing import close_thread, lock_thread, reopen_thread, unlock_thread
 from forum.models import Question
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.serializers import ActionInput, QuestionOutput
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
+from unstuck.api.post_serializers import QuestionOutput
 from unstuck.api.threads import question_data
 
 

@@ -106,7 +106,7 @@ questions_create:
     vote: 0
     comments: []
     id: 15
-    post_id: 38
+    post: 38
     url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/
     title: The nightly run fails on its first batch
     solved: false
@@ -225,7 +225,7 @@ questions_comments_create:
     id: 39
     url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/#post-39
     question: 15
-    parent_id: 38
+    parent: 38
 
 questions_answers_create:
   parameters:
@@ -338,7 +338,7 @@ answers_comments_create:
     id: 41
     url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/#post-41
     question: 15
-    parent_id: 40
+    parent: 40
 
 questions_tags:
   parameters:
@@ -380,7 +380,7 @@ questions_get:
     comments:
     - *comment
     id: 15
-    post_id: 38
+    post: 38
     url: https://forum.example.org/questions/15/the-nightly-run-fails-on-its-first-batch/
     title: The nightly run fails on its first batch
     solved: true
@@ -603,7 +603,7 @@ questions_merge:
     vote: 0
     comments: []
     id: 16
-    post_id: 42
+    post: 42
     url: https://forum.example.org/questions/16/shapes-do-not-match-in-the-classifier/
     title: Shapes do not match in the classifier
     solved: false

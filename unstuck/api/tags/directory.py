@@ -12,8 +12,8 @@ from forum.permissions import is_moderator
 from forum.synonyms import access_tag
 from forum.tag_directory import find_tags, summarise, summary_of
 from unstuck.api.base import Routes, validated
+from unstuck.api.fields import Text
 from unstuck.api.paging import Page, PageQuery, in_order, page_reply, paged
-from unstuck.api.serializers import Text
 
 
 class TagQuery(PageQuery):

@@ -13,9 +13,8 @@ from forum.actions.tagging import MOST_AT_ONCE, retag_question, retag_questions
 from forum.models import Question
 from forum.tags import tags_of
 from triage.tag_suggestions import tag_suggestions
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.fields import Id
-from unstuck.api.serializers import ActionInput, Text
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import Id, Text
 
 MOST_NAMES = 100
 

@@ -13,8 +13,8 @@ from forum.actions.tag_merging import preview_merge
 from forum.models import Tag
 from forum.synonyms import access_tag
 from forum.tag_directory import summary_of
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
-from unstuck.api.serializers import ActionInput, Text
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import Text
 from unstuck.api.tags.directory import TagOutput
 
 

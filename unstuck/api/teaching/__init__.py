@@ -1,4 +1,4 @@
 from unstuck.api.base import Routes
-from unstuck.api.teaching import causes, lessons
+from unstuck.api.teaching import lessons, rulings
 
-routes: Routes = causes.routes | lessons.routes
+routes: Routes = rulings.routes | lessons.routes

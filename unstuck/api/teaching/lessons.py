@@ -8,16 +8,16 @@ from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from forum.access import access_post, listed_questions
+from forum.access import access_post
 from forum.models import Post
 from triage.causes import FAMILIES
 from triage.models import TaughtCause
 from triage.teaching import actions
 from triage.teaching.drafting import draft_lesson
-from triage.teaching.matching import access_taught, questions_matching
-from unstuck.api.base import ModeratorView, Routes, actor_of, validated
+from triage.teaching.matching import access_taught, threads_matching
+from unstuck.api.base import ActionInput, ModeratorView, Routes, actor_of, validated
+from unstuck.api.fields import Text
 from unstuck.api.paging import PageQuery, newest_first, page_reply, paged
-from unstuck.api.serializers import ActionInput, Text
 
 MATCHES_LISTED = 100
 
@@ -42,8 +42,8 @@ class LessonOutput(serializers.Serializer[Any]):
 
 class LessonPreviewOutput(serializers.Serializer[Any]):
     cause = LessonOutput()
-    matches = serializers.IntegerField()
-    newest = serializers.ListField(child=serializers.IntegerField(), help_text="Ids of matching threads.")
+    threads = serializers.IntegerField(help_text="How many it would match.")
+    questions = serializers.ListField(child=serializers.IntegerField(), help_text="The newest of them.")
 
 
 class TaughtCauseOutput(LessonOutput):
@@ -78,11 +78,10 @@ class TeachingPreview(ModeratorView):
         cause = actions.unsaved_cause(access_post(request.user, answer_id, kind=Post.Kind.ANSWER))
         lesson, _ = _lesson(request, draft_lesson(cause))
         actions.apply_lesson(cause, lesson)
-        threads = listed_questions().filter(pk__in=questions_matching(cause)).order_by("-pk")
+        threads = threads_matching(cause).order_by("-pk")
         newest = threads.values_list("pk", flat=True)[:MATCHES_LISTED]
-        return Response(
-            LessonPreviewOutput({"cause": cause, "matches": threads.count(), "newest": newest}).data
-        )
+        preview = {"cause": cause, "threads": threads.count(), "questions": newest}
+        return Response(LessonPreviewOutput(preview).data)
 
 
 class TaughtCauses(ModeratorView):

@@ -1,4 +1,4 @@
-"""What the API takes and gives."""
+"""Questions, answers and comments, as the API takes and gives them."""
 
 from typing import Any
 
@@ -6,21 +6,10 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from forum import limits
-from forum.models import User
 from forum.permissions import is_author
 from forum.tags import clean_tags
 from forum.threads import Entry, Thread
-from pastes.secrets import make_storable
-from unstuck.api.fields import Link
-
-
-class Text(serializers.CharField):
-    """Keeps whitespace, and mends the NULs and lone surrogates that logs hold instead of refusing them."""
-
-    def to_internal_value(self, data: Any) -> str:
-        if not isinstance(data, str):
-            self.fail("invalid")
-        return make_storable(data)
+from unstuck.api.fields import Byline, IsBot, Link, Text
 
 
 class AnswerInput(serializers.Serializer[Any]):
@@ -39,18 +28,6 @@ class QuestionInput(AnswerInput):
         return clean_tags(names)
 
 
-class ActionInput(serializers.Serializer[Any]):
-    reason = Text(max_length=limits.REASON, allow_blank=True, default="", help_text="For the audit log.")
-
-
-class IsBot(serializers.BooleanField):
-    """Of the account at `source`. False where an import names none."""
-
-    def get_attribute(self, instance: Any) -> bool:
-        account = super().get_attribute(instance)
-        return isinstance(account, User) and account.is_bot
-
-
 class RedactionOutput(serializers.Serializer[Any]):
     name = serializers.CharField()
     advice = serializers.CharField()
@@ -58,7 +35,7 @@ class RedactionOutput(serializers.Serializer[Any]):
 
 class PostOutput(serializers.Serializer[Any]):
     # What questions, answers and comments share. Takes an `Entry`, or a `Thread`.
-    author = serializers.CharField(source="post.author.username", allow_null=True)
+    author = Byline(source="post.author")
     author_is_bot = IsBot(source="post.author")
     created_at = serializers.DateTimeField(source="post.created_at", allow_null=True)
     edited_at = serializers.DateTimeField(source="post.edited_at", allow_null=True)
@@ -80,8 +57,8 @@ class CommentOutput(PostOutput):
     id = serializers.IntegerField(source="post.pk")
     url = Link(source="post")
     question = serializers.IntegerField(source="post.question_id")
-    parent_id = serializers.IntegerField(
-        source="post.parent_id", help_text="An answer's `id`, or a question's `post_id`."
+    parent = serializers.IntegerField(  # type: ignore[assignment]  # DRF takes fields off the class
+        source="post.parent_id", help_text="An answer's `id`, or a question's `post`."
     )
 
 
@@ -111,7 +88,7 @@ class AnswerOutput(VotedOutput):
 class AskedOutput(VotedOutput):
     # What a thread's question and its duplicates share.
     id = serializers.IntegerField(source="post.question_id")
-    post_id = serializers.IntegerField(source="post.pk", help_text="Its text's id, for the `posts/` routes.")
+    post = serializers.IntegerField(source="post.pk", help_text="Its text's id, for the `posts/` routes.")
     url = Link(source="post.question")
     title = serializers.CharField(source="post.question.title")
     solved = serializers.BooleanField(source="post.question.solved")
@@ -121,7 +98,7 @@ class AskedOutput(VotedOutput):
         source="post.question.merged_root_id", allow_null=True, help_text="Where a chain of merges ends."
     )
     merged_at = serializers.DateTimeField(source="post.question.merged_at", allow_null=True)
-    merged_by = serializers.CharField(source="post.question.merged_by.username", allow_null=True)
+    merged_by = Byline(source="post.question.merged_by")
     merge_reason = serializers.CharField(source="post.question.merge_reason")
     duplicate_of = serializers.IntegerField(
         source="post.question.duplicate_of_id", allow_null=True, help_text="As its source said. Not a merge."
