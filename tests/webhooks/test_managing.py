@@ -28,11 +28,11 @@ def test_a_page_shows_a_secret_once(signed_in, admin, fields):
     second = Webhook.objects.get()
 
     assert first.tags == ["torch", "jax"]
-    assert first.secret in added.text
+    assert first.plain_secret in added.text
     assert "<b>Bot" not in added.text
     assert "no-store" in added["Cache-Control"]
-    assert second.secret in rotated.text
-    assert first.secret not in rotated.text
+    assert second.plain_secret in rotated.text
+    assert first.plain_secret not in rotated.text
     for page in (PAGES, first.get_absolute_url(), f"{first.get_absolute_url()}edit/"):
         assert "whsec_" not in browser.get(page).text
 
@@ -53,7 +53,7 @@ def test_the_api_manages_a_webhook_from_start_to_end(api, admin, fields, receive
     client = api(admin, SCOPES)
     added = client.post(API, fields | {"tags": ["slurm"]}).json()
     route = f"{API}{added['id']}/"
-    assert added.pop("secret") == Webhook.objects.get().secret
+    assert added.pop("secret") == Webhook.objects.get().plain_secret
     assert client.get(API).json()["results"] == [added]
     assert client.patch(route, {"name": "Bot"}).json() == client.get(route).json() == added | {"name": "Bot"}
 

@@ -12,6 +12,7 @@ from forum.actions.merging import merge_questions, unmerge_question
 from forum.actions.purging import purge_secret
 from tests import texts
 from tests.sandbox import CHECKOUT
+from unstuck.personal_data.deletion import delete_account
 from unstuck.webhooks.actions import ping_webhook, resend_delivery
 from unstuck.webhooks.models import Delivery, Topic
 
@@ -52,7 +53,7 @@ def test_each_payload_describes_its_event(hook, receiver, all_happens, deliver, 
         "solved": True,
     }
     assert "mat1 and mat2" in data[Topic.ASKED]["question"]["excerpt"]
-    assert data[Topic.TRIAGED]["triage"]["error"].startswith("RuntimeError: mat1 and mat2")
+    assert data[Topic.TRIAGED]["triage"]["error_line"].startswith("RuntimeError: mat1 and mat2")
     assert data[Topic.TRIAGED]["triage"]["causes"][0]["id"] == "torch-linear-input-size"
     assert data[Topic.ANSWERED]["answer"] == data[Topic.SOLVED]["answer"]
     assert data[Topic.ANSWERED]["answer"]["excerpt"] == "Change the layer's size."
@@ -153,3 +154,14 @@ def test_in_a_chat_users_text_stays_text(hook, receiver, all_happens, admin, del
         assert not re.search(r"[<>]|@\w", re.sub(rf"<{settings.SITE_URL}/[\w/#-]+\|[\w ]+>", "", text))
         assert not re.search("a.test|[*]", re.sub("`[^`]*`", "", text))
     assert any("Error: `ValueError: &lt;!channel&gt;" in text for text in messages)
+
+
+def test_a_deleted_member_is_not_named(hook, receiver, ask, solve, helper, deliver):
+    hook(Topic.SOLVED)
+    question = solve(ask())
+    for member in (question.author, helper):
+        delete_account(user=member, erase_posts=False)
+
+    deliver()
+
+    assert [each["author"] for each in first_of_each(receiver)[Topic.SOLVED].values()] == [None, None]

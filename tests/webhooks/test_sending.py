@@ -34,15 +34,18 @@ def test_a_delivery_is_signed_as_the_standard_says(webhook, receiver, deliver):
 
     [sent] = receiver.received
     signed = f"{sent.headers['webhook-id']}.{sent.headers['webhook-timestamp']}.".encode() + sent.body
-    digest = hmac.digest(b64decode(webhook.secret.removeprefix("whsec_")), signed, "sha256")
+    digest = hmac.digest(b64decode(webhook.plain_secret.removeprefix("whsec_")), signed, "sha256")
     assert sent.headers["webhook-signature"] == f"v1,{b64encode(digest).decode()}"
-    payload = Verifier(webhook.secret).verify(sent.body, sent.headers)
+    payload = Verifier(webhook.plain_secret).verify(sent.body, sent.headers)
     assert payload["data"]["question"]["title"] == "Größe → 大小"
     assert Delivery.objects.get().state == "delivered"
 
 
 def test_the_old_secret_signs_too_for_a_day_after_a_rotation(webhook, receiver, admin, deliver):
-    old, new = Verifier(webhook.secret), Verifier(actions.rotate_secret(actor=admin, webhook=webhook).secret)
+    old, new = (
+        Verifier(webhook.plain_secret),
+        Verifier(actions.rotate_secret(actor=admin, webhook=webhook).plain_secret),
+    )
     deliver()
     Webhook.objects.update(rotated_at=timezone.now() - timedelta(hours=25))
     actions.resend_delivery(actor=admin, delivery=Delivery.objects.get())
@@ -180,3 +183,23 @@ def test_old_deliveries_are_cleared(webhook, admin, deliver):
 
     assert list(Delivery.objects.all()) == [recent]
     assert not Attempt.objects.exists()
+
+
+def test_the_database_holds_no_signing_secret(webhook, admin):
+    rotated = actions.rotate_secret(actor=admin, webhook=webhook)
+
+    assert [secret[:6] for secret in rotated.signing_secrets] == ["whsec_"] * 2
+    assert "whsec_" not in str(Webhook.objects.values().get())
+
+
+def test_a_lost_secret_key_is_explained_and_rotating_mends_it(webhook, receiver, admin, deliver, settings):
+    settings.SECRET_KEY = "another key"
+    deliver()
+    assert (receiver.received, "Rotate it" in Attempt.objects.get().problem) == ([], True)
+
+    secret = actions.rotate_secret(actor=admin, webhook=webhook).plain_secret
+    come_due()
+    deliver()
+
+    [sent] = receiver.received
+    assert Verifier(secret).verify(sent.body, sent.headers)["type"] == Topic.ASKED

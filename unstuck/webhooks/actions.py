@@ -13,6 +13,7 @@ from forum.actions.ledger import record
 from forum.models import Event, User
 from forum.nudging import nudge
 from forum.tags import clean_tags
+from unstuck.encryption import KeyLost, encrypt
 from unstuck.webhooks import tasks
 from unstuck.webhooks.access import require_admin
 from unstuck.webhooks.destinations import read_url
@@ -84,8 +85,11 @@ def resume_webhook(*, actor: User, webhook: Webhook) -> Webhook:
 def rotate_secret(*, actor: User, webhook: Webhook) -> Webhook:
     """Locks the webhook. The old secret signs as well for a while, so the receiver can change at leisure."""
     webhook = _lock(actor, webhook)
-    webhook.previous_secret, webhook.secret = webhook.secret, _new_secret()
-    webhook.rotated_at = timezone.now()
+    try:
+        webhook.previous_secret = encrypt(webhook.plain_secret)
+    except KeyLost:
+        webhook.previous_secret = ""
+    webhook.secret, webhook.rotated_at = _new_secret(), timezone.now()
     _save(webhook, actor, "rotated the secret of")
     return webhook
 
@@ -139,4 +143,4 @@ def _save(webhook: Webhook, actor: User, change: str) -> None:
 
 
 def _new_secret() -> str:
-    return f"whsec_{b64encode(token_bytes(32)).decode()}"
+    return encrypt(f"whsec_{b64encode(token_bytes(32)).decode()}")

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from forum.models import Event
+from unstuck.encryption import decrypt
 
 PING = "ping"
 ROTATION_OVERLAP = timedelta(days=1)
@@ -40,7 +41,7 @@ class Webhook(models.Model):
     tags = ArrayField(models.TextField(), default=list)  # names, so that a tag need not be in use yet
     format = models.TextField(choices=Format, default=Format.JSON)
     state = models.TextField(choices=State, default=State.ACTIVE)
-    secret = models.TextField()  # signing needs it whole, so it cannot be hashed
+    secret = models.TextField()  # encrypted, like the next: signing needs it whole, so it cannot be hashed
     previous_secret = models.TextField(blank=True)
     rotated_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -59,9 +60,15 @@ class Webhook(models.Model):
         return urlsplit(self.url).netloc
 
     @property
+    def plain_secret(self) -> str:
+        return decrypt(self.secret)
+
+    @property
     def signing_secrets(self) -> list[str]:
         is_rotating = self.rotated_at and timezone.now() < self.rotated_at + ROTATION_OVERLAP
-        return [self.secret, self.previous_secret] if is_rotating else [self.secret]
+        if is_rotating and self.previous_secret:
+            return [self.plain_secret, decrypt(self.previous_secret)]
+        return [self.plain_secret]
 
 
 class Delivery(models.Model):

@@ -6,6 +6,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.http import Http404
 
 from forum.access import access_post, access_question
+from forum.bylines import byline
 from forum.models import Event, Post, Question
 from forum.tags import tags_of
 from triage.models import Report
@@ -69,7 +70,7 @@ def _question(question: Question) -> Json:
         "id": question.pk,
         "url": absolute(question.get_absolute_url()),
         "title": question.title,
-        "author": question.author.username if question.author else None,
+        "author": byline(question.author, reader=ANYONE),
         "tags": tags_of(question),
         "solved": question.solved,
     }
@@ -79,7 +80,7 @@ def _post(post: Post) -> Json:
     return {
         "id": post.pk,
         "url": absolute(post.get_absolute_url()),
-        "author": post.author.username if post.author else None,
+        "author": byline(post.author, reader=ANYONE),
     }
 
 
@@ -91,7 +92,7 @@ def _triage(opening: Post) -> Json:
     report = Report.objects.get(post=opening)
     causes = report.data.get("causes", [])
     return {
-        "error": report.error_line or None,
+        "error_line": report.error_line,
         "fingerprint": report.fingerprint or None,
         "frameworks": report.data.get("frameworks", []),
         "causes": [{name: cause[name] for name in ("id", "title", "confidence")} for cause in causes],

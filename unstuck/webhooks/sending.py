@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from http import HTTPStatus
 from threading import Thread
 
@@ -16,6 +16,7 @@ from standardwebhooks.webhooks import Webhook as Signer
 from forum.actions.ledger import record
 from forum.errands import alone_at
 from forum.models import Event
+from unstuck.encryption import KeyLost
 from unstuck.webhooks import transport
 from unstuck.webhooks.destinations import read_url
 from unstuck.webhooks.models import PING, Attempt, Delivery, Webhook
@@ -82,21 +83,26 @@ def _attempt(delivery: Delivery, payload: Json) -> Attempt:
     webhook, now, start = delivery.webhook, timezone.now(), time.monotonic()
     message = as_message(payload) if webhook.format == Webhook.Format.SLACK else payload
     body = json.dumps(message, cls=DjangoJSONEncoder)
-    signatures = [Signer(secret).sign(delivery.message_id, now, body) for secret in webhook.signing_secrets]
-    headers = {
+    attempt = Attempt(delivery=delivery, started_at=now)
+    try:
+        attempt.status = transport.post(read_url(webhook.url), body.encode(), _headers(delivery, body, now))
+    except transport.NoStatus as problem:
+        attempt.problem = str(problem)
+    except KeyLost:
+        attempt.problem = "Its secret was stored under another secret key. Rotate it."
+    attempt.milliseconds = round((time.monotonic() - start) * 1000)
+    return attempt
+
+
+def _headers(delivery: Delivery, body: str, now: datetime) -> dict[str, str]:
+    signers = map(Signer, delivery.webhook.signing_secrets)
+    return {
         "Content-Type": "application/json",
         "User-Agent": "Unstuck webhooks",
         "webhook-id": delivery.message_id,
         "webhook-timestamp": str(int(now.timestamp())),
-        "webhook-signature": " ".join(signatures),
+        "webhook-signature": " ".join(signer.sign(delivery.message_id, now, body) for signer in signers),
     }
-    attempt = Attempt(delivery=delivery, started_at=now)
-    try:
-        attempt.status = transport.post(read_url(webhook.url), body.encode(), headers)
-    except transport.NoStatus as problem:
-        attempt.problem = str(problem)
-    attempt.milliseconds = round((time.monotonic() - start) * 1000)
-    return attempt
 
 
 @transaction.atomic

@@ -53,7 +53,7 @@ def _lines(topic: str, data: Json) -> list[str]:
 
 
 def _findings(triage: Json) -> list[str]:
-    error = [f"Error: {quoted(triage['error'])}"] if triage["error"] else []
+    error = [f"Error: {quoted(triage['error_line'])}"] if triage["error_line"] else []
     if not triage["causes"]:
         return [*error, "No known cause fits, so it needs a person."]
     cause = triage["causes"][0]

@@ -12,7 +12,8 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from unstuck.web.moderation.steps import form_page, newest_page
+from unstuck.web.form_pages import form_page
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import MemberRequest, member_action, moderator_page
 from unstuck.web.webhooks.forms import WebhookForm
 from unstuck.webhooks import actions
@@ -39,7 +40,7 @@ def webhook(request: MemberRequest, webhook_id: int) -> HttpResponse:
     is_unseen = request.session.pop(UNSEEN_SECRET.format(webhook.pk), False)
     context = {
         "webhook": webhook,
-        "secret": webhook.secret if is_unseen else "",
+        "secret": webhook.plain_secret if is_unseen else "",
         "deliveries": deliveries,
         "next_after": next_after,
         "state": state,
