@@ -3,6 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from forum.actions.editing import delete_post
 from forum.actions.flagging import flag_post, resolve_flags
 from forum.actions.posting import post_comment
 from tests.html import Document
@@ -22,6 +23,16 @@ def test_something_else_needs_a_note(signed_in, answer, outsider):
 
     assert (reply.status_code, answer.flags.count()) == (400, 0)
     assert "Say in the note what is wrong" in Document(reply).words
+
+
+def test_a_note_on_a_post_that_was_deleted_meanwhile_is_handed_back(signed_in, answer, moderator):
+    delete_post(actor=answer.author, post=answer)
+
+    reply = signed_in(moderator).post(f"/posts/{answer.pk}/flag/", {"kind": "other", "note": "A long story"})
+
+    assert (reply.status_code, answer.flags.count()) == (403, 0)
+    assert "This post has been deleted" in reply.text
+    assert "A long story" in reply.text
 
 
 def test_the_queue_groups_flags_by_post_and_offers_what_fits(

@@ -70,6 +70,15 @@ def test_a_token_pasted_as_a_name_is_not_kept(signed_in, asker):
     assert (asker.tokens.count(), tables_holding(key[-40:])) == (2, set())
 
 
+def test_a_bots_profile_that_is_too_long_comes_back_as_a_refusal(signed_in, asker):
+    make_bot(owner=asker, username="ci-bot")
+
+    reply = signed_in(asker).post(f"{PAGE}bots/ci-bot/profile/", {"about": "word " * 300})
+
+    assert reply.status_code == 400
+    assert "the limit is 1,000" in reply.text
+
+
 def test_a_member_makes_a_bot_whose_profile_names_them(signed_in, asker, client):
     browser = signed_in(asker)
     page = browser.post(f"{PAGE}bots/-/new/", {"username": "ci-bot", "about": "Posts failures"}).url

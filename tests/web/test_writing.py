@@ -147,6 +147,17 @@ def test_an_edit_that_would_overwrite_another_asks_first_and_keeps_the_text(memb
     assert Post.objects.get().body == "mine"
 
 
+def test_an_edit_that_brings_too_many_tags_is_refused_and_keeps_the_text(member, ask):
+    names = [f"tag{number}" for number in range(limits.TAGS)]
+    question, shown = ask(tags=names), " ".join(names)
+    form = {"title": "T", "body": "An hour's work", "tags_shown": shown, "tags": f"{shown} more"}
+
+    page = member.post(f"/posts/{question.opening.pk}/edit/", form)
+
+    assert (page.status_code, tags_of(question)) == (400, names)
+    assert "An hour's work" in Document(page).text
+
+
 def test_outsider_cannot_open_the_edit_form(answer, outsider, signed_in):
     assert signed_in(outsider).get(f"/posts/{answer.pk}/edit/").status_code == 403
 

@@ -1,6 +1,7 @@
 from django import template
 
-from forum.models import User, Visitor
+from forum.models import Visitor
+from forum.permissions import is_admin
 from triage.similar.download import model_notice
 
 register = template.Library()
@@ -8,5 +9,4 @@ register = template.Library()
 
 @register.inclusion_tag("similar/model_notice.html")
 def tell_admin_of_missing_model(user: Visitor) -> dict[str, str | None]:
-    is_admin = isinstance(user, User) and user.role == User.Role.ADMIN
-    return {"notice": model_notice() if is_admin else None}
+    return {"notice": model_notice() if is_admin(user) else None}

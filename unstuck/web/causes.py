@@ -7,8 +7,7 @@ from django.views.decorators.http import require_safe
 from forum.access import access_question
 from triage.causes import FAMILIES, load_catalogue
 from triage.causes.proofs.record import proof_of
-from triage.choices import all_choices
-from triage.records import tallies_by_cause, tallies_on, threads_with, unexplained_errors
+from triage.records import cause_records, tallies_on, threads_with, unexplained_errors
 from triage.showcase import find_showcase
 from triage.teaching.matching import offered_causes
 from triage.verdicts import VERDICTS, confirm_fix, judge_cause
@@ -52,10 +51,8 @@ def cause(request: HttpRequest, cause_id: str) -> HttpResponse:
 @require_safe
 @moderator_page
 def records(request: HttpRequest) -> HttpResponse:
-    tallies = tallies_by_cause()
-    rows = [(choice, tallies[choice.id]) for choice in all_choices() if choice.id in tallies]
-    rows.sort(key=lambda row: (-row[1].wrong, -row[1].threads))
-    return render(request, "causes/records.html", {"rows": rows, "unexplained": unexplained_errors()})
+    context = {"rows": cause_records(), "unexplained": unexplained_errors()}
+    return render(request, "causes/records.html", context)
 
 
 @member_action

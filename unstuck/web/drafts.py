@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 
+from forum.actions.purging import DRAFTS
 from pastes.secrets import redact
 from unstuck.web.requests import warn_of_secrets
 
-SESSION_KEY = "drafts"
 MOST_KEPT = 5
 POSTED_COOKIE = "posted"
 
@@ -23,11 +23,9 @@ class Draft:
     @property
     def stamp(self) -> str:
         """Text from the server beats the browser's copy, unless that copy started from the very same text."""
-        return (
-            hashlib.sha256(json.dumps(self.fields, sort_keys=True).encode()).hexdigest()
-            if self.fields
-            else ""
-        )
+        if not self.fields:
+            return ""
+        return hashlib.sha256(json.dumps(self.fields, sort_keys=True).encode()).hexdigest()
 
 
 def as_sent(key: str, form: Form) -> Draft:
@@ -37,17 +35,17 @@ def as_sent(key: str, form: Form) -> Draft:
 def keep(request: HttpRequest, draft: Draft) -> None:
     redacted = {name: redact(text) for name, text in draft.fields.items()}
     warn_of_secrets(request, (kind for each in redacted.values() for kind in each.kinds))
-    others = [pair for pair in request.session.get(SESSION_KEY, []) if pair[0] != draft.key]
+    others = [pair for pair in request.session.get(DRAFTS, []) if pair[0] != draft.key]
     newest = [draft.key, {name: each.text for name, each in redacted.items()}]
-    request.session[SESSION_KEY] = [*others, newest][-MOST_KEPT:]
+    request.session[DRAFTS] = [*others, newest][-MOST_KEPT:]
 
 
 def take(request: HttpRequest, key: str) -> Draft:
     """Once its writer has signed in, a draft is handed back to their browser and not kept any longer."""
-    kept = dict(request.session.get(SESSION_KEY, []))
+    kept = dict(request.session.get(DRAFTS, []))
     draft = Draft(key, kept.pop(key, {}))
     if draft.fields and request.user.is_authenticated:
-        request.session[SESSION_KEY] = list(kept.items())
+        request.session[DRAFTS] = list(kept.items())
     return draft
 
 

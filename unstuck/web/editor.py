@@ -5,8 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from forum import limits
-from forum.markup.posts import render_post
-from forum.mentions import link_mentions
+from forum.actions.writing import prepare
 from pastes.files import UnreadableFile, markdown_of
 from pastes.secrets import redact
 from unstuck.web.errors import failure
@@ -22,12 +21,8 @@ def preview(request: HttpRequest) -> HttpResponse:
         return render(request, "parts/preview.html")
     if not form.is_valid():
         return failure(request, 400, "No preview", str(form.errors["body"][0]))
-    safe = redact(form.cleaned_data["body"])
-    return render(
-        request,
-        "parts/preview.html",
-        {"preview": link_mentions(render_post(safe.text)), "secrets": safe.kinds},
-    )
+    writing = prepare(body=form.cleaned_data["body"])
+    return render(request, "parts/preview.html", {"preview": writing.html, "secrets": writing.redactions})
 
 
 @require_POST

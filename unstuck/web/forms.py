@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from forum import limits
@@ -121,3 +122,11 @@ class QuestionEditForm(EditForm):
 class ProfileForm(forms.Form):
     display_name = Text(limit=limits.USERNAME * 2, required=False, help_text="Shown beside your username.")
     about = Text(limit=limits.ABOUT, rows=4, required=False)
+
+
+def reason_in(request: HttpRequest) -> str:
+    """For a button with no form to show an error in."""
+    form = ReasonForm(request.POST)
+    if not form.is_valid():
+        raise ValidationError(f"Nothing was done: a reason holds at most {limits.REASON} characters.")
+    return str(form.cleaned_data["reason"])

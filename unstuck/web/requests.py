@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from forum.models import User
 from forum.permissions import is_moderator, require
-from pastes.secrets import SecretKind
+from pastes.secrets import SecretKind, make_storable
 
 
 class MemberRequest(HttpRequest):
@@ -50,6 +50,11 @@ def moderator_page(view: Callable[..., HttpResponse]) -> Callable[..., HttpRespo
 def wants_fragment(request: HttpRequest) -> bool:
     """Whether a script asked, to put the reply into the page that is open."""
     return request.headers.get("X-Requested-With") == "fetch"
+
+
+def typed_words(request: HttpRequest) -> str:
+    """What is in the box that narrows a list."""
+    return make_storable(request.GET.get("q", "")).strip()
 
 
 def warn_of_secrets(request: HttpRequest, kinds: Iterable[SecretKind]) -> None:

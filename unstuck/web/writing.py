@@ -5,7 +5,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -77,8 +77,14 @@ class Compose(View):
             response = redirect(self.save(author, form))
         except PermissionDenied as refusal:
             return self.refuse(form, refusal)
+        except ValidationError as error:
+            return self.reject(form, error)
         drafts.discard(self.request, response, self.draft_key())
         return response
+
+    def reject(self, form: Form, error: ValidationError) -> HttpResponse:
+        form.add_error(None, error)
+        return self.show(form, status=400)
 
     def refuse(self, form: Form, refusal: PermissionDenied) -> HttpResponse:
         form.add_error(None, str(refusal))
@@ -185,16 +191,14 @@ class Edit(Compose):
         changes = {name: form.cleaned_data[name] for name in names if name in form.cleaned_data}
         return edit_post(editor=author, post=self.edited, **changes)
 
-    def send(self, author: User, form: Form) -> HttpResponse:
-        try:
-            return super().send(author, form)
-        except EditConflict as conflict:
-            revisions = self.edited.revisions.select_related("editor")
-            theirs = revisions.get(number=conflict.revision)
-            seen = revisions.filter(number=form.cleaned_data["based_on"]).first() or theirs
-            changes = compare(
-                f"{seen.title}\n{seen.body}".lstrip(), f"{theirs.title}\n{theirs.body}".lstrip()
-            )
-            form = self.form_class(self.request.POST.dict() | {"based_on": conflict.revision})
-            form.add_error(None, conflict)
-            return self.show(form, status=409, their_edit=theirs, their_changes=changes)
+    def reject(self, form: Form, error: ValidationError) -> HttpResponse:
+        """After a conflict, it shows the other edit, and sending the form again replaces that."""
+        if not isinstance(error, EditConflict):
+            return super().reject(form, error)
+        revisions = self.edited.revisions.select_related("editor")
+        theirs = revisions.get(number=error.revision)
+        seen = revisions.filter(number=form.cleaned_data["based_on"]).first() or theirs
+        changes = compare(f"{seen.title}\n{seen.body}".lstrip(), f"{theirs.title}\n{theirs.body}".lstrip())
+        form = self.form_class(self.request.POST.dict() | {"based_on": error.revision})
+        form.add_error(None, error)
+        return self.show(form, status=409, their_edit=theirs, their_changes=changes)

@@ -14,6 +14,7 @@ from forum.inbox.wording import sentence_for
 from forum.lists import PAGE_SIZE
 from unstuck.web.errors import failure
 from unstuck.web.lists import page_start
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import MemberRequest, member_action
 
 
@@ -27,16 +28,12 @@ class ReadForm(forms.Form):
 def inbox(request: MemberRequest) -> HttpResponse:
     renew_count(user=request.user)  # the worker may not yet have caught up with a hidden post
     only_unread = "unread" in request.GET
-    notifications = inbox_of(request.user, only_unread=only_unread)
-    if (after := page_start(request)) is not None:
-        notifications = notifications.filter(pk__lt=after)
-    found = list(notifications[: PAGE_SIZE + 1])
-    shown = found[:PAGE_SIZE]
+    shown, next_after = newest_page(request, inbox_of(request.user, only_unread=only_unread), size=PAGE_SIZE)
     context = {
         "tab": "unread" if only_unread else "all",
         "notifications": [(notification, sentence_for(notification)) for notification in shown],
-        "newest_id": shown[0].pk if shown and after is None else None,
-        "next_after": shown[-1].pk if len(found) > PAGE_SIZE else None,
+        "newest_id": shown[0].pk if shown and page_start(request) is None else None,
+        "next_after": next_after,
     }
     return render(request, "inbox/inbox.html", context)
 

@@ -13,8 +13,10 @@ from forum.actions.flagging import flag_post, resolve_flags
 from forum.flags import flagged_posts
 from forum.models import Flag
 from forum.permissions import require_standing
-from unstuck.web.moderation.forms import FlagForm, reason_in
-from unstuck.web.moderation.steps import form_page, newest_page
+from unstuck.web.form_pages import form_page
+from unstuck.web.forms import reason_in
+from unstuck.web.moderation.forms import FlagForm
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 
 

@@ -1,22 +1,12 @@
 """The forms of flags and of moderators' actions."""
 
 from django import forms
-from django.core.exceptions import ValidationError
-from django.http import HttpRequest
 
 from forum import limits
 from forum.models import Flag, User
 from unstuck.web.forms import ReasonForm, Text
 
 TERMS = {"1": "A day", "7": "A week", "30": "30 days", "365": "A year", "always": "For good"}
-
-
-def reason_in(request: HttpRequest) -> str:
-    """For a button with no form to show an error in."""
-    form = ReasonForm(request.POST)
-    if not form.is_valid():
-        raise ValidationError(f"Nothing was done: a reason holds at most {limits.REASON} characters.")
-    return str(form.cleaned_data["reason"])
 
 
 class FlagForm(forms.Form):

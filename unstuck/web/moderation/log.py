@@ -11,9 +11,8 @@ from forum.audit import EVERYTHING, find_events
 from forum.models import Event, Question, User
 from unstuck.audit.entries import describe
 from unstuck.audit.undoing import undo_event
-from unstuck.web.forms import WayBack
-from unstuck.web.moderation.forms import reason_in
-from unstuck.web.moderation.steps import newest_page
+from unstuck.web.forms import WayBack, reason_in
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 
 KINDS = [("", "All but routine"), (EVERYTHING, "Everything"), *sorted(Event.Kind.choices)]

@@ -16,9 +16,9 @@ from forum.actions.editing import hide_post, restore_post
 from forum.actions.purging import purge_history, purge_secret, unpurged_revisions
 from forum.models import Post, Question
 from forum.permissions import can_purge, require, require_standing
-from unstuck.web.forms import ReasonForm
-from unstuck.web.moderation.forms import PurgeForm, reason_in
-from unstuck.web.moderation.steps import form_page
+from unstuck.web.form_pages import form_page
+from unstuck.web.forms import ReasonForm, reason_in
+from unstuck.web.moderation.forms import PurgeForm
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 
 REVOKE_IT = "Revoke the secret all the same: it may have been read or mailed already."

@@ -8,8 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from forum.tag_directory import find_tags, summarise
-from pastes.secrets import make_storable
-from unstuck.web.requests import moderator_page
+from unstuck.web.requests import moderator_page, typed_words
 
 PAGE_SIZE = 60
 
@@ -25,11 +24,7 @@ def manage_tags(request: HttpRequest) -> HttpResponse:
     return render(request, "tags/manage.html", _directory(request, with_unused=True))
 
 
-def typed_part(request: HttpRequest) -> str:
-    return make_storable(request.GET.get("q", "")).strip()
-
-
 def _directory(request: HttpRequest, *, with_unused: bool) -> dict[str, Any]:
-    part = typed_part(request)
+    part = typed_words(request)
     page = Paginator(find_tags(part, with_unused=with_unused), PAGE_SIZE).get_page(request.GET.get("page"))
     return {"part": part, "page": page, "tags": summarise(list(page))}

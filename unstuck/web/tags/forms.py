@@ -1,5 +1,6 @@
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import BigIntegerField
 
 from forum.actions.tag_names import LONGEST_DESCRIPTION
 from forum.tags import tag_changes
@@ -29,8 +30,9 @@ class QuestionIds(forms.Field):
     widget = forms.MultipleHiddenInput
 
     def to_python(self, value: list[str] | None) -> list[int]:
+        number = forms.IntegerField(min_value=1, max_value=BigIntegerField.MAX_BIGINT)
         try:
-            return [forms.IntegerField(min_value=1, max_value=2**63 - 1).clean(each) for each in value or []]
+            return [number.clean(each) for each in value or []]
         except ValidationError:
             raise ValidationError("Those are not questions. Reload the list and tick them again.") from None
 

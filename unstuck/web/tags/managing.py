@@ -16,8 +16,8 @@ from forum.models import Tag
 from forum.synonyms import access_tag, undoable_merges
 from forum.tag_directory import summary_of
 from forum.tags import tagged
+from unstuck.web.forms import reason_in
 from unstuck.web.lists import listing
-from unstuck.web.moderation.forms import reason_in
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 from unstuck.web.tags import forms
 

@@ -18,8 +18,7 @@ from forum.tag_directory import complete_tag
 from forum.tags import split_tags, tags_of
 from triage.tag_suggestions import tag_suggestions
 from unstuck.web.lists import listing
-from unstuck.web.requests import MemberRequest, member_action, moderator_page, wants_fragment
-from unstuck.web.tags.directory import typed_part
+from unstuck.web.requests import MemberRequest, member_action, moderator_page, typed_words, wants_fragment
 from unstuck.web.tags.forms import BulkRetagForm, RetagForm
 
 
@@ -72,7 +71,8 @@ def bulk_retag(request: MemberRequest) -> HttpResponse:
         except ValidationError as error:
             form.add_error(None, error)
         else:
-            messages.success(request, f"Retagged {len(changed)} thread{pluralize(changed)}.")
+            undoing = " You can undo this in the audit log." if changed else ""
+            messages.success(request, f"Retagged {len(changed)} thread{pluralize(changed)}.{undoing}")
             return redirect(back)
     ticked = given.get("questions", [])
     context = listing(listed_questions().filter(pk__in=ticked), size=MOST_AT_ONCE)
@@ -83,4 +83,4 @@ def bulk_retag(request: MemberRequest) -> HttpResponse:
 
 @require_safe
 def complete(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"tags": [asdict(each) for each in complete_tag(typed_part(request))]})
+    return JsonResponse({"tags": [asdict(each) for each in complete_tag(typed_words(request))]})

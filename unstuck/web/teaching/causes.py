@@ -12,16 +12,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from forum.access import access_post, listed_questions
+from forum.access import access_post
 from forum.markup.posts import render_post
 from forum.models import Post
 from triage.models import TaughtCause
 from triage.records import tallies_by_cause, threads_with
 from triage.teaching.actions import Lesson, apply_lesson, edit_cause, retire_cause, teach_cause, unsaved_cause
 from triage.teaching.drafting import draft_lesson
-from triage.teaching.matching import access_taught, questions_matching
+from triage.teaching.matching import access_taught, threads_matching
+from unstuck.web.forms import reason_in
 from unstuck.web.lists import listing, page_start
-from unstuck.web.moderation.forms import reason_in
 from unstuck.web.requests import MemberRequest, member_action, moderator_page, refusal_as_message
 from unstuck.web.teaching.forms import LessonForm
 
@@ -89,9 +89,8 @@ def _write(
             preview = _matches(trial) | _wording(trial) | {"trial": trial}
         except ValidationError as error:
             form.add_error(None, error)
-    elif (
-        not form.is_bound and start.needs_error
-    ):  # a phrase alone is slow to look for, so it waits to be asked
+    elif not form.is_bound and start.needs_error:
+        # A phrase alone is slow to look for, so it waits to be asked.
         trial = copy(cause)
         start.put_on(trial)
         preview = _matches(trial)
@@ -101,7 +100,7 @@ def _write(
 
 
 def _matches(cause: TaughtCause) -> dict[str, Any]:
-    threads = listed_questions().filter(pk__in=questions_matching(cause))
+    threads = threads_matching(cause)
     return listing(threads, size=MATCHES_SHOWN) | {"matches": threads.count()}
 
 

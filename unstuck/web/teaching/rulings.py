@@ -9,11 +9,10 @@ from django.views.decorators.http import require_http_methods
 
 from forum.access import access_question
 from triage.choices import Choice, all_choices, search_choices
-from triage.corrections import rule_on_causes
+from triage.corrections import rule_on_causes, ruling_on
 from triage.models import Correction
 from triage.reports import findings_for
-from unstuck.web.requests import MemberRequest, moderator_page
-from unstuck.web.tags.directory import typed_part
+from unstuck.web.requests import MemberRequest, moderator_page, typed_words
 from unstuck.web.teaching.forms import RulingForm
 
 CHOICES_SHOWN = 25
@@ -23,7 +22,7 @@ CHOICES_SHOWN = 25
 @moderator_page
 def correct_causes(request: MemberRequest, question_id: int) -> HttpResponse:
     question = access_question(request.user, question_id)
-    correction = Correction.objects.filter(question=question).first() or Correction()
+    correction = ruling_on(question)
     form = RulingForm(request.POST or None)
     if form.is_valid():
         try:
@@ -34,7 +33,7 @@ def correct_causes(request: MemberRequest, question_id: int) -> HttpResponse:
             return redirect(question)
 
     report = findings_for(question).report
-    words = typed_part(request)
+    words = typed_words(request)
     shown = {cause["id"] for cause in report["causes"]}
     known = all_choices()
     found = search_choices(words) if words else _likely(known, report["causes"])

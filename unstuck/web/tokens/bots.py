@@ -1,5 +1,7 @@
 """A member's bots, and for admins everyone's."""
 
+from functools import partial
+
 from allauth.decorators import rate_limit
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -14,11 +16,11 @@ from forum.actions.bots import make_bot
 from forum.models import User
 from forum.permissions import can_issue_for, is_admin, require, require_standing
 from unstuck.personal_data.deletion import delete_account
-from unstuck.web.forms import ProfileForm
-from unstuck.web.moderation.steps import form_page, newest_page
+from unstuck.web.form_pages import form_page
 from unstuck.web.ownership.forms import DeletionForm
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import MemberRequest, warn_of_secrets
-from unstuck.web.tokens.forms import BotForm
+from unstuck.web.tokens.forms import BotForm, BotProfileForm
 from unstuck.web.tokens.views import token_page
 
 
@@ -48,13 +50,13 @@ def bot(request: MemberRequest, username: str) -> HttpResponse:
 @login_required
 def edit_bot(request: MemberRequest, username: str) -> HttpResponse:
     bot = _own_bot(request, username)
-    current = {"display_name": bot.display_name, "about": bot.about}
-    form = ProfileForm(request.POST if request.method == "POST" else None, initial=current)
-    form.fields["display_name"].help_text = "Shown beside its username."
-    if not form.is_valid():
-        return render(request, "tokens/edit_bot.html", {"form": form, "bot": bot})
-    warn_of_secrets(request, update_profile(user=bot, **form.cleaned_data))
-    return redirect(bot)
+
+    def save(display_name: str, about: str) -> HttpResponse:
+        warn_of_secrets(request, update_profile(user=bot, display_name=display_name, about=about))
+        return redirect(bot)
+
+    form = partial(BotProfileForm, initial={"display_name": bot.display_name, "about": bot.about})
+    return form_page(request, "tokens/edit_bot.html", form, save, bot=bot)
 
 
 @login_required
@@ -62,13 +64,14 @@ def edit_bot(request: MemberRequest, username: str) -> HttpResponse:
 @rate_limit(action="reauthenticate")  # type: ignore[untyped-decorator]
 def delete_bot(request: MemberRequest, username: str) -> HttpResponse:
     bot = _own_bot(request, username)
-    form = DeletionForm(request.POST if request.method == "POST" else None, user=request.user)
-    if form.is_valid():
-        delete_account(user=bot, erase_posts=form.cleaned_data["posts"] == "erase")
+
+    def act(posts: str, **_: object) -> HttpResponse:
+        delete_account(user=bot, erase_posts=posts == "erase")
         messages.success(request, f"{bot.username} is deleted.")
         return redirect("tokens")
-    context = {"form": form, "bot": bot, "posts": bot.posts.count()}
-    return render(request, "tokens/delete_bot.html", context, status=400 if form.is_bound else 200)
+
+    form = partial(DeletionForm, user=request.user)
+    return form_page(request, "tokens/delete_bot.html", form, act, bot=bot, posts=bot.posts.count())
 
 
 def _own_bot(request: MemberRequest, username: str) -> User:

@@ -9,7 +9,7 @@ from forum.actions.tokens import LONGEST_NAME
 from forum.models import Token, User
 from forum.models.users import validate_username
 from forum.permissions import is_admin
-from unstuck.web.forms import Text
+from unstuck.web.forms import ProfileForm, Text
 
 SCOPES = {
     Token.Scope.READ: "Read threads, search and run triage",
@@ -55,3 +55,9 @@ class BotForm(forms.Form):
     about = Text(
         limit=limits.ABOUT, rows=3, required=False, label="What it does", placeholder="For its profile"
     )
+
+
+class BotProfileForm(ProfileForm):
+    def __init__(self, data: QueryDict | None, *, initial: dict[str, str]) -> None:
+        super().__init__(data, initial=initial)
+        self.fields["display_name"].help_text = "Shown beside its username."
