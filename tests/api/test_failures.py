@@ -87,7 +87,7 @@ def test_json_that_would_strain_the_validators_never_reaches_them(client, db, va
     assert refusal in reply.json()["error"]["message"]
 
 
-def test_a_refusal_names_the_header_to_send(client, api, asker):
+def test_a_refusal_names_the_header_or_method_to_send(client, api, asker):
     def message(reply):
         return reply.json()["error"]["message"]
 
@@ -98,6 +98,7 @@ def test_a_refusal_names_the_header_to_send(client, api, asker):
     assert other_scheme["WWW-Authenticate"] == "Bearer"
     assert "Content-Type: application/json" in message(as_a_form)
     assert "Content-Type: multipart/form-data" in message(api(asker).post("/api/v1/uploads/", {}))
+    assert message(api(asker).put("/api/v1/answers/1/", {})).endswith("GET, HEAD, PATCH, DELETE.")
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,8 @@ def _advice(exception: Exception, view: Any) -> str:
     if isinstance(exception, exceptions.UnsupportedMediaType):
         taken = " or ".join(parser.media_type for parser in view.get_parsers())
         return f"Send the body with `Content-Type: {taken}`."
+    if isinstance(exception, exceptions.MethodNotAllowed):
+        return f"This route's methods are: {', '.join(view.allowed_methods)}."
     return ""
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 
 from forum.models import User
@@ -20,11 +20,11 @@ class MemberRequest(HttpRequest):
     user: User
 
 
-def member_action(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def member_action(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """A button's view. A visitor signs in and returns to the button's page, as a POST cannot be resumed."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         if request.method != "POST":
             raise Http404
         if not request.user.is_authenticated:
