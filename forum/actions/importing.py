@@ -64,7 +64,8 @@ def _prepare_texts(plan: Plan) -> None:
     title = COLOUR_CODES.sub("", plan.thread.title)
     for post, message in plan.posts:
         body = message.body if message.html_base is None else to_markdown(message.body, message.html_base)
-        writing = prepare(body=body.replace("\r\n", "\n"), title=title if post.is_question else "")
+        body = body.replace("\r\n", "\n")
+        writing = prepare(body=body, title=title if post.is_question else "", imported=True)
         writing.put_on(post)
         post.source_url, post.licence = redact(message.url).text, redact(message.licence).text
         if post.is_question:

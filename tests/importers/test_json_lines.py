@@ -55,6 +55,12 @@ def test_the_run_is_one_event_and_nobody_hears_of_it(import_threads, asker, mail
     assert (asker.unread, mailoutbox) == (0, [])
 
 
+def test_a_name_from_another_site_is_not_linked_to_the_member_who_has_it_here(import_threads, asker):
+    import_threads(thread("1", body=f"Thanks, @{asker.username}"))
+
+    assert Question.objects.get().opening.body_html == f"<p>Thanks, @{asker.username}</p>"
+
+
 def test_threads_that_break_the_forums_own_rules_come_in_whole(import_threads):
     long_title, long_body = "word " * 179 + "final", "A line of a long log\n" * 26_000
     result = import_threads(
