@@ -66,7 +66,8 @@ def _readable_text(data: bytes) -> str:
         raise UnreadableFile(
             "This is not a text file. Use a log, a text file or a notebook, or paste the error."
         )
-    return text
+    # Beside newlines, a lone carriage return redraws a progress bar. With none, it ends a line.
+    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def _notebook_markdown(name: str, text: str) -> str | None:

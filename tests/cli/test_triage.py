@@ -24,6 +24,13 @@ def test_standard_input_gets_a_readable_diagnosis_with_no_colour_in_a_pipe():
     assert "\x1b" not in output
 
 
+@pytest.mark.parametrize(("given", "is_told"), [("Epoch 1", True), ("", True), ("KeyError: 1", False)])
+def test_a_pipe_with_no_error_in_it_gets_a_word_about_standard_error(call, given, is_told):
+    status, _, said = call("triage", given=given)
+
+    assert (status, "2>&1 | unstuck triage" in said) == (0, is_told)
+
+
 def test_json_has_one_line_for_each_file_even_one_that_cannot_be_read(tmp_path):
     (tmp_path / "a").write_text(texts.SHAPE_ERROR)
     (tmp_path / "c").write_text(texts.MISSING_MODULE)

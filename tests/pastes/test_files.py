@@ -32,6 +32,10 @@ def test_every_unicode_encoding_gives_the_same_text(encoding, mark, text):
     assert text_of("run.log", (mark + text).encode(encoding)) == text
 
 
+def test_carriage_returns_end_the_lines_of_a_file_that_has_no_newline():
+    assert text_of("run.log", b"import torch\r\rKeyError: 1\r") == "import torch\n\nKeyError: 1\n"
+
+
 def test_windows_1252_is_read():
     assert decode(LOG.encode("cp1252")) == LOG
 
@@ -44,7 +48,7 @@ def test_a_utf_16_file_that_was_cut_mid_character_keeps_the_rest():
     assert decode(codecs.BOM_UTF16_LE + LOG.encode("utf-16-le")[:-1]) == LOG[:-1] + "\ufffd"
 
 
-@pytest.mark.parametrize("text", ["", "a\0b is wrong", "\0" * 5000 + LOG, "\x1b[31m=\b\b\b\r" * 50])
+@pytest.mark.parametrize("text", ["", "a\0b is wrong", "\0" * 5000 + LOG, "\x1b[31m=\b\b\b\r" * 50 + LOG])
 def test_stray_nuls_and_terminal_codes_are_still_text(text):
     assert text_of("run.log", text.encode()) == text
 

@@ -67,11 +67,14 @@ def _ask(question: str) -> str:
     try:
         termios.tcflush(terminal, termios.TCIFLUSH)  # keys pressed before the preview are no answer
         print(question, end="", file=sys.stderr, flush=True)
-        return os.read(terminal, 1024).decode(errors="replace").strip().lower()
+        answer = os.read(terminal, 1024).decode(errors="replace")
     except (OSError, termios.error) as error:
         raise SetupError(
             "Not posted, since the terminal cannot be read. --yes posts without asking."
         ) from error
+    if not answer.endswith("\n"):  # Ctrl-D leaves the cursor after the question
+        tell("")
+    return answer.strip().lower()
 
 
 def _post(login: Login, draft: Draft) -> str:

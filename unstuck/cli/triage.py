@@ -11,7 +11,7 @@ from triage.engine import diagnose_once
 from unstuck.cli.diagnosis import describe, describe_missing
 from unstuck.cli.inputs import STANDARD_INPUT, input_name, is_typing, read_input
 from unstuck.cli.options import parser_for
-from unstuck.cli.screen import BOLD, YELLOW, Screen, tell
+from unstuck.cli.screen import BOLD, DIM, YELLOW, Screen, tell
 from unstuck.home import SetupError
 
 DESCRIPTION = """\
@@ -63,4 +63,6 @@ def _triage_file(name: str, *, as_json: bool, with_name: bool) -> bool:
     if with_name:
         sections = [screen.paint(f"== {input_name(name)} ==", BOLD), *sections[:-1], f"{sections[-1]}\n"]
     screen.show(*sections)
+    if name == STANDARD_INPUT and not is_typing() and not diagnosis.reading.error and not diagnosis.causes:
+        tell("\nA pipe leaves out standard error, where errors go. Use: COMMAND 2>&1 | unstuck triage", DIM)
     return True
