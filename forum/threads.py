@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404
 
-from forum.access import visible_posts
+from forum.access import NOBODY, visible_posts
 from forum.arrays import among
 from forum.models import Post, Question, Visitor, Vote
 from forum.outlines import read_outline
@@ -66,19 +67,21 @@ def read_thread(user: Visitor, question: Question, *, page: int | None = None) -
     page = min(page or 1, last_page)
     elsewhere = {pk: number for pk, number in pages.items() if number != page}
     shown = [pk for pk in outline.ids if pk not in elsewhere]
-    posts = _posts_in(question, shown, has_duplicates=outline.has_duplicates)
+    posts = _posts_in(user, question, shown, has_duplicates=outline.has_duplicates)
     comments: dict[int | None, list[Post]] = defaultdict(list)
     for post in posts.values():
         comments[post.parent_id].append(post)
 
-    def entry(post: Post) -> Entry:
+    steers = can_steer(user, question)
+
+    def entry(post: Any) -> Entry:
         return Entry(
             post,
             post.score,
             comments[post.pk],
-            vote=outline.votes.get(post.pk, 0),
+            vote=post.vote or 0,
             accepted=post.pk == question.accepted_answer_id,
-            steered=next((each for each in (question, post.question) if can_steer(user, each)), None),
+            steered=question if steers else (post.question if can_steer(user, post.question) else None),
         )
 
     openings = [post for post in posts.values() if post.is_question]
@@ -120,8 +123,8 @@ def followups(question: Question) -> QuerySet[Post]:
     return later.exclude(kind=Post.Kind.QUESTION).order_by("pk")
 
 
-def _posts_in(question: Question, ids: list[int], *, has_duplicates: bool) -> dict[int, Post]:
-    posts = {post.pk: post for post in _posts(ids, has_duplicates=has_duplicates)}
+def _posts_in(user: Visitor, question: Question, ids: list[int], *, has_duplicates: bool) -> dict[int, Post]:
+    posts = {post.pk: post for post in _posts(ids, user.pk or NOBODY, has_duplicates=has_duplicates)}
     for post in posts.values():
         if post.question_id == question.pk:
             post.question = question
@@ -131,6 +134,8 @@ def _posts_in(question: Question, ids: list[int], *, has_duplicates: bool) -> di
 
 
 @prepared
-def _posts(ids: list[int], *, has_duplicates: bool) -> QuerySet[Post]:
-    posts = Post.objects.filter(among("pk", ids)).select_related("author").order_by("pk")
+def _posts(ids: list[int], member_id: int, *, has_duplicates: bool) -> QuerySet[Post]:
+    """Each with the member's `vote`."""
+    vote = Subquery(Vote.objects.filter(post=OuterRef("pk"), voter=member_id).values("value"))
+    posts = Post.objects.filter(among("pk", ids)).annotate(vote=vote).select_related("author").order_by("pk")
     return posts.select_related("question__merged_by") if has_duplicates else posts

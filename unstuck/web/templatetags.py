@@ -7,7 +7,7 @@ from pathlib import PureWindowsPath
 
 from django import template
 from django.conf import settings
-from django.template import defaulttags
+from django.template import defaultfilters, defaulttags
 from django.template.base import Parser, Token
 from django.utils import timezone
 from django.utils.html import format_html
@@ -25,17 +25,21 @@ _NEW_MEMBER = User()
 
 @register.tag
 def url(parser: Parser, token: Token) -> template.Node:
-    """Django's tag, whose usual form is made quick."""
+    """Django's tag, made quick unless it has keyword arguments."""
     node = defaulttags.url(parser, token)
-    return node if node.asvar or node.kwargs else AddressNode(node)
+    return node if node.kwargs else AddressNode(node)
 
 
 class AddressNode(template.Node):
     def __init__(self, node: defaulttags.URLNode) -> None:
         self.parts = [node.view_name, *node.args]
+        self.variable = node.asvar
 
     def render(self, context: template.Context) -> str:
         path = address(*(part.resolve(context) for part in self.parts))
+        if self.variable:
+            context[self.variable] = path
+            return ""
         return html.escape(path) if context.autoescape else path
 
 
@@ -94,6 +98,13 @@ def when(moment: datetime | None) -> str:
         words = f"{moment.day} {moment:%b %Y}"
     exact = f"{moment:%Y-%m-%d %H:%M} UTC"
     return mark_safe(f'<time datetime="{moment.isoformat()}" title="{exact}">{words}</time>')
+
+
+@register.filter(is_safe=True)
+@defaultfilters.stringfilter
+def truncatechars(text: str, length: int) -> str:
+    """Django's filter, which goes through even a short text character by character."""
+    return text if len(text) <= length else defaultfilters.truncatechars(text, length)
 
 
 @register.filter

@@ -10,7 +10,9 @@ from forum.models import Post
 from pastes.repairing.characters import COLOUR_CODES
 
 BLOCK_END = re.compile(r"</(?:p|div|pre|li|h\d|t[dh])>|<br>")
+SPAN = re.compile(r"</?span[^>]*>")  # most of highlighted code
 HTML_READ = 20_000  # of a post, which can be a megabyte long
+HTML_A_CHARACTER = 20  # of an excerpt, at most
 
 
 def absolute(path: str) -> str:
@@ -19,7 +21,7 @@ def absolute(path: str) -> str:
 
 def excerpt(post: Post, length: int) -> str:
     """Plain text on one line, without what the page folds away."""
-    spaced = BLOCK_END.sub(r"\g<0> ", _start_of(post))
+    spaced = BLOCK_END.sub(" ", SPAN.sub("", _start_of(post, min(length * HTML_A_CHARACTER, HTML_READ))))
     text = html.unescape(nh3.clean(spaced, tags=set(), clean_content_tags={"details"}))
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length else f"{line[: length - 1]}…"
@@ -29,13 +31,13 @@ def portable_html(post: Post) -> str:
     """With absolute addresses and no classes. A long post gives only its start."""
     url = absolute(post.get_absolute_url())
     start = nh3.clean(
-        _start_of(post), url_relative=("rewrite_with_base", url), link_rel="nofollow ugc noopener"
+        _start_of(post, HTML_READ), url_relative=("rewrite_with_base", url), link_rel="nofollow ugc noopener"
     )
     if len(post.body_html) <= HTML_READ:
         return start
     return f'{start}<p><a href="{html.escape(url)}">Read the rest</a></p>'
 
 
-def _start_of(post: Post) -> str:
+def _start_of(post: Post, length: int) -> str:
     """It may end inside a tag, which nh3 mends."""
-    return COLOUR_CODES.sub("", post.body_html[:HTML_READ])
+    return COLOUR_CODES.sub("", post.body_html[:length])
