@@ -114,11 +114,15 @@ def read_page(questions: QuerySet[Question], *, after: int | None = None, size: 
 
 def read_tab(tab: Tab, *, tag: Tag | None = None, after: int | None = None, size: int = PAGE_SIZE) -> Page:
     """As `read_page`, for the lists that everyone opens."""
+    return _page_of(newest_in(tab, tag=tag, after=after, limit=size + 1), size)
+
+
+def newest_in(tab: Tab, *, tag: Tag | None = None, after: int | None = None, limit: int) -> list[int]:
     is_first = after is None
-    if tag:
-        found = _tagged_in(tag.pk, after or 0, tab=tab, is_first=is_first, limit=size + 1)
-        return _page_of([pk for _, pk in sorted(found, reverse=True)], size)
-    return _page_of(_listed_in(after or 0, tab=tab, is_first=is_first, limit=size + 1), size)
+    if tag is None:
+        return _listed_in(after or 0, tab=tab, is_first=is_first, limit=limit)
+    found = _tagged_in(tag.pk, after or 0, tab=tab, is_first=is_first, limit=limit)
+    return [pk for _, pk in sorted(found, reverse=True)[:limit]]
 
 
 def _page_of(ids: list[int], size: int) -> Page:

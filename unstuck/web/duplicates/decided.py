@@ -8,10 +8,8 @@ from django.views.decorators.http import require_safe
 
 from triage.duplicates.decided import standing_merges, standing_rejections
 from unstuck.web.duplicates.deciding import render_with_receipt
-from unstuck.web.lists import page_start
+from unstuck.web.paging import newest_page
 from unstuck.web.requests import moderator_page
-
-PAGE_SIZE = 30
 
 
 @require_safe
@@ -27,12 +25,6 @@ def rejections(request: HttpRequest) -> HttpResponse:
 
 
 def _page(request: HttpRequest, template: str, rows: QuerySet[Any]) -> HttpResponse:
-    if (after := page_start(request)) is not None:
-        rows = rows.filter(pk__lt=after)
-    found = list(rows[: PAGE_SIZE + 1])
-    context = {
-        "rows": found[:PAGE_SIZE],
-        "next_after": found[PAGE_SIZE - 1].pk if len(found) > PAGE_SIZE else None,
-        "here": request.get_full_path(),
-    }
+    shown, next_after = newest_page(request, rows)
+    context = {"rows": shown, "next_after": next_after, "here": request.get_full_path()}
     return render_with_receipt(request, template, context)

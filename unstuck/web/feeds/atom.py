@@ -13,12 +13,13 @@ from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 
-from forum.access import access_question, listed_questions
+from forum.access import access_question
+from forum.lists import Tab, newest_in
 from forum.merges import page_of
-from forum.models import Post, Question
+from forum.models import Post, Tag
+from forum.outlines import read_outline
 from forum.synonyms import find_tag
-from forum.tags import tagged, tags_by_question
-from forum.threads import read_thread
+from forum.tags import tags_by_question
 from unstuck.web.feeds.excerpts import absolute, portable_html
 
 ENTRIES = 30
@@ -95,7 +96,7 @@ class PostFeed(Feed[Item, Channel]):
 
 class NewestQuestions(PostFeed):
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Channel:
-        items = _newest(listed_questions())
+        items = _newest(tag=None)
         return Channel("Newest questions", reverse("questions"), reverse("questions_feed"), items)
 
 
@@ -104,7 +105,7 @@ class Tagged(PostFeed):
         tag = find_tag(kwargs["tag_name"])
         if tag is None:
             raise Http404
-        items = _newest(listed_questions().filter(tagged(tag.name)))
+        items = _newest(tag=tag)
         feed_path = reverse("tag_feed", args=[tag.name])
         return Channel(f"Questions tagged {tag.name}", tag.get_absolute_url(), feed_path, items)
 
@@ -115,19 +116,23 @@ class Answers(PostFeed):
     def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Channel:
         anyone = AnonymousUser()
         question = page_of(access_question(anyone, kwargs["question_id"]))
-        answers = [entry.post for entry in read_thread(anyone, question).answers]
-        answers.sort(key=lambda answer: answer.pk, reverse=True)
-        items = [Item(answer, f"Answer to: {question.title}", tags=[]) for answer in answers[:ENTRIES]]
+        newest = sorted(answer.pk for answer in read_outline(anyone, question).answers)[-ENTRIES:]
+        answers = _posts().filter(pk__in=newest).order_by("-pk")
+        items = [Item(answer, f"Answer to: {question.title}", tags=[]) for answer in answers]
         feed_path = reverse("answers_feed", args=[question.pk])
         return Channel(f"Answers to: {question.title}", question.get_absolute_url(), feed_path, items)
 
 
-def _newest(questions: QuerySet[Question]) -> list[Item]:
-    newest = list(questions.order_by("-created_at", "-pk").values_list("pk", flat=True)[:ENTRIES])
+def _newest(*, tag: Tag | None) -> list[Item]:
+    newest = newest_in(Tab.NEWEST, tag=tag, limit=ENTRIES)
     tags = tags_by_question(newest)
-    openings = Post.objects.filter(question__in=newest, kind=Post.Kind.QUESTION).defer("body")
-    openings = openings.select_related("question", "author").order_by("-question__created_at", "-question")
+    openings = _posts().filter(question__in=newest, kind=Post.Kind.QUESTION)
+    openings = openings.order_by("-question__created_at", "-question")
     return [Item(post, post.question.title, tags[post.question_id]) for post in openings]
+
+
+def _posts() -> QuerySet[Post]:
+    return Post.objects.select_related("question", "author").defer("body")
 
 
 def _as_xml(text: str) -> str:
