@@ -17,7 +17,7 @@ from triage.models import Report
 from triage.teaching.actions import Lesson, teach_cause
 from triage.teaching.matching import offered_causes
 
-pytestmark = pytest.mark.django_db
+pytestmark = [pytest.mark.django_db, pytest.mark.slow]
 
 
 def samples(action):

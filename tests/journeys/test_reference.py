@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_visitor_finds_a_routes_fields_and_nothing_comes_from_elsewhere(new_page, forum):

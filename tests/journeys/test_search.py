@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import texts
+
+pytestmark = pytest.mark.slow
 
 ERROR = "LedgerError: the shard map holds {} entries and names no owner"
 

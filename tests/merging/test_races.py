@@ -16,7 +16,7 @@ from forum.models import Event, Question
 from forum.threads import read_thread
 from tests.merging.rows import fresh
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 PATIENCE = 20  # seconds
 
 

@@ -11,7 +11,7 @@ from forum.actions.voting import cast_vote
 from tests.merging import test_races
 from tests.order.database import fresh
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.slow]
 begin, overlap = test_races.begin, test_races.overlap
 
 

@@ -10,6 +10,8 @@ from tests.pastes.damage import CONTAINERS, LOSSLESS, LOSSY
 from tests.pastes.hostile import UNITS
 from tests.pastes.snapshots import CASES, load
 
+pytestmark = pytest.mark.slow
+
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
 
 ROWS = sorted({row for case in CASES for row in load(case.stem).splitlines(keepends=True)})

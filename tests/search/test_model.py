@@ -12,6 +12,8 @@ from triage.refreshing import refresh_for
 from triage.reports import examine_draft
 from triage.similar.download import fetch_model, fetch_model_once, model_notice
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def folder(settings, tmp_path):

@@ -7,6 +7,8 @@ import pytest
 
 from tests.forums import Forum
 
+pytestmark = pytest.mark.slow
+
 
 def only_line(done):
     assert done.returncode == 1

@@ -35,6 +35,8 @@ from triage.teaching.actions import Lesson, teach_cause
 from unstuck.personal_data.deletion import delete_account
 from unstuck.personal_data.tables import tables_of
 
+pytestmark = pytest.mark.slow
+
 # Every link to a member: the file of their download that has it, and whether its rows outlive the account.
 GOES, STAYS = "goes", "stays, anonymous"
 ONLY_IN_ACTIVITY = None  # it says who moderated someone else's thread, as their events do

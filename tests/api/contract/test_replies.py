@@ -1,11 +1,15 @@
 """The fuzz run's threads are all posted here. An imported one may have no author or date."""
 
+import pytest
+
 from forum.actions.flagging import flag_post
 from forum.actions.merging import merge_questions
 from forum.actions.posting import post_comment
 from forum.models import Post, Question, Revision
 from tests.api.contract.schemas import closed, faults, operations_of
 from unstuck.api.schema.document import read_schema
+
+pytestmark = pytest.mark.slow
 
 
 def test_replies_about_threads_with_no_author_or_date_fit_the_schema(api, ask, answer, outsider, admin, work):

@@ -7,6 +7,8 @@ from tests.api.contract.schemas import closed, faults, operations_of
 from unstuck.api import urls
 from unstuck.api.schema.document import read_examples, read_schema
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def operations():
