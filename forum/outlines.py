@@ -18,7 +18,7 @@ class Line(NamedTuple):
     pk: int
     question_id: int
     parent_id: int | None
-    is_answer: bool
+    kind: str
     is_gone: bool  # it, or its question, is deleted
 
 
@@ -49,7 +49,8 @@ def read_outline(user: Visitor, question: Question) -> Outline:
     if question.merged_root_id is not None:
         branch = {each.pk for each in Tree(question.thread_id).branch(question)}
         lines = [line for line in lines if line.question_id in branch]
-    return Outline(lines, [line for line in lines if line.is_answer])
+    answer = Post.Kind.ANSWER  # looked up once, for hundreds of lines
+    return Outline(lines, [line for line in lines if line.kind == answer])
 
 
 @prepared
@@ -58,10 +59,7 @@ def _lines(
 ) -> QuerySet[Post, tuple[Any, ...]]:
     """Answers come accepted first, then those that a duplicate accepted, then by score, then oldest first."""
     posts = posts_seen_by(member_id, moderates=moderates).filter(question__in=questions_of(thread_id))
-    posts = posts.annotate(
-        is_answer=Q(kind=Post.Kind.ANSWER),
-        is_gone=Q(deleted_at__isnull=False) | Q(question__deleted_at__isnull=False),
-    )
+    posts = posts.annotate(is_gone=Q(deleted_at__isnull=False) | Q(question__deleted_at__isnull=False))
     acceptance = Case(
         When(pk=accepted_id, then=0), When(question__accepted_answer=F("pk"), then=1), default=2
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import OuterRef, QuerySet
+from django.db.models import F, OuterRef, QuerySet
 
 from forum.access import listed_questions
 from forum.models import Post, Question
@@ -126,7 +126,8 @@ def _merged_facets(conditions: Conditions, threads: QuerySet[Question]) -> Itera
         merged_root__isnull=False,
         deleted_at=None,
     )
-    return merged.order_by("-created_at", "-pk").values_list("created_at", "pk", "merged_root")[:MOST_FOUND]
+    newest = merged.order_by("-created_at", "-pk")[:MOST_FOUND]
+    return newest.values_list("created_at", "pk", F("merged_root"))
 
 
 def _posts_of(question_ids: list[int]) -> dict[int, list[Post]]:
