@@ -1,19 +1,19 @@
 // Menus and chips are <details> elements. These close them as a menu would.
 
-const POPUPS = ".chip, .menu";
-const openPopup = () => document.querySelector(`:is(${POPUPS})[open]`);
+const OPEN = ":is(.chip, .menu)[open]";
 
 export function closePopupsOnLeaving() {
   for (const type of ["click", "focusin"]) {
     document.addEventListener(type, ({ target }) => {
       // A click on a popup's plain text gives the focus to <main>, which is no leaving.
       if (type === "focusin" && target.matches("main")) return;
-      if (!target.closest(POPUPS)) openPopup()?.removeAttribute("open");
+      for (const popup of document.querySelectorAll(OPEN)) popup.open = popup.contains(target);
     });
   }
   document.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    openPopup()?.querySelector("summary").focus();
-    openPopup()?.removeAttribute("open");
+    const popup = event.key === "Escape" && document.querySelector(OPEN);
+    if (!popup) return;
+    popup.querySelector("summary").focus();
+    popup.open = false;
   });
 }

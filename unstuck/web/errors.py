@@ -34,7 +34,7 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def too_many_tries(request: HttpRequest) -> HttpResponse:
-    """For allauth's limits, which do not say how long they last. Most last a minute."""
+    """For allauth's limits, which do not say how long they last. Each lasts a minute."""
     return forbidden(
         request, TooFast("There were too many tries, and nothing was changed.", timedelta(minutes=1))
     )
