@@ -4,7 +4,7 @@ import json
 import re
 
 from django.conf import settings
-from django.test import Client, RequestFactory
+from django.test import Client
 from django.urls import resolve
 
 from forum.actions.accepting import accept_answer
@@ -26,11 +26,11 @@ from forum.models import Errand, Notification, Question, Tag, User
 from tests import images, texts
 from tests.forums import eventually
 from tests.journeys import awkward
+from tests.journeys.staging import stage_pages
 from triage.duplicates.actions import reject_duplicates, suggest_duplicate
 from triage.models import IndexEntry, Report
 from triage.similar.neighbours import uncompared
 from triage.teaching.actions import Lesson, teach_cause
-from unstuck.web.errors import server_error
 from unstuck.webhooks.models import Webhook
 
 CAST = {"member": awkward.NAME, "helper": "mira", "suspended": "noisy", "moderator": "tomas", "admin": "ines"}
@@ -140,18 +140,13 @@ def equip(*, member, moderator, accepted):
     return {"cause_id": taught.cause_id, "bot": bot.username, "webhook_id": webhook.pk}
 
 
-def crash_page():
-    """No address makes the forum crash, so its page for that is made here."""
-    return server_error(RequestFactory().post("/", {"body": awkward.ERROR})).content.decode()
-
-
-def set_scene(wait=wait_for_the_worker):
-    """Prints a session for each of the cast, and the values that the tour's addresses are filled with."""
+def set_scene():
+    """Prints a session for each of the cast, the values for the tour's addresses, and the staged pages."""
     cast = make_cast()
     values, accepted = write_threads(**cast)
-    wait()
+    wait_for_the_worker()
     values |= equip(member=cast["member"], moderator=cast["moderator"], accepted=accepted)
-    wait()
+    wait_for_the_worker()
     letter = write_letter(Notification.objects.filter(user=cast["member"]).earliest("pk"))
     entry = IndexEntry.objects.get(pk=values["duplicate_id"])
     values |= resolve(re.search(r"/unsubscribe/[^/]+/", letter.body)[0]).kwargs
@@ -163,4 +158,4 @@ def set_scene(wait=wait_for_the_worker):
         "slug": "threads",
     }
     sessions = {part: session_of(user) for part, user in cast.items()}
-    print(json.dumps({"sessions": sessions, "values": values, "crash": crash_page()}))
+    print(json.dumps({"sessions": sessions, "values": values, "staged": stage_pages()}))

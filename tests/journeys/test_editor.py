@@ -141,3 +141,18 @@ def test_the_preview_and_suggestions_wait_out_a_limit_and_then_catch_up(new_page
     expect(page.locator(".preview")).to_contain_text("mat1 and mat2")
     expect(page.locator("#suggestions")).to_contain_text("Same error")
     assert len(refused) == 2
+
+
+@pytest.mark.parametrize("by_its_own_page", [False, True])
+def test_signing_out_erases_the_drafts(member, editor, by_its_own_page):
+    editor.fill("Not for the next person at this desk")
+    member.locator(".top .name").click()
+    if by_its_own_page:
+        member.goto("/accounts/logout/")
+    member.wait_for_load_state()
+    assert member.evaluate("localStorage.length") == 1
+
+    member.get_by_role("button", name="Sign out").click()
+
+    expect(member.get_by_role("link", name="Sign in")).to_be_visible()
+    assert member.evaluate("localStorage.length") == 0

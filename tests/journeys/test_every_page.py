@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from collections import defaultdict
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -15,7 +15,9 @@ from playwright.sync_api import expect
 from tests.forums import Forum
 from tests.journeys import awkward
 from tests.journeys.inspection import faults_of
-from tests.journeys.tour import NOT_VISITED, THREAD, VISITS, Visit
+from tests.journeys.staging import PLAYS
+from tests.journeys.tour import NOT_VISITED, THREAD, VISITS
+from tests.journeys.tourist import Tourist
 from unstuck.web.requests import member_action
 
 pytestmark = pytest.mark.slow
@@ -28,7 +30,7 @@ SET_SCENE = (
 
 @pytest.fixture(scope="module")
 def forum(browser, installed_programs):
-    with Forum() as forum:
+    with Forum(PYTHONPATH=str(Path(__file__).with_name("naming"))) as forum:
         yield forum.start("--demo")
 
 
@@ -43,33 +45,6 @@ def scene(forum):
 def tourist(browser, forum, scene):
     with browser.new_context(base_url=forum.url) as context:
         yield Tourist(context.new_page(), forum.url, scene)
-
-
-class Tourist:
-    def __init__(self, page, url, scene):
-        self.page, self.url, self.scene, self.console = page, url, scene, []
-        page.on("console", lambda line: line.type == "error" and self.console.append(line.text))
-        page.on("pageerror", lambda error: self.console.append(str(error)))
-
-    def become(self, who):
-        self.page.context.clear_cookies()
-        if session := self.scene["sessions"].get(who):
-            self.page.context.add_cookies([{"name": "sessionid", "value": session, "url": self.url}])
-
-    def faults_on(self, visit):
-        self.become(visit.who)
-        self.console.clear()
-        status = self.page.goto(visit.path.format(**self.scene["values"])).status
-        main = self.page.locator("main")
-        if visit.fill:
-            main.get_by_label(visit.fill[0]).first.fill(visit.fill[1])
-        if visit.press:
-            with self.page.expect_navigation() as sending:
-                main.get_by_role("button", name=visit.press).click()
-            status = sending.value.status
-        assert status == visit.status
-        # The browser logs the status of a page that failed.
-        return faults_of(self.page) + [line for line in self.console if f"status of {status}" not in line]
 
 
 def is_a_button(view):
@@ -96,28 +71,50 @@ def route_of(path):
         return None
 
 
+def page_templates():
+    """Those that extend another, but for the layouts, which are extended themselves."""
+    folder = REPOSITORY / "templates"
+    parents = {
+        str(path.relative_to(folder)): found[1]
+        for path in folder.rglob("*.html")
+        if (found := re.match(r'{% extends "(.+?)"', path.read_text()))
+    }
+    return {name for name in parents if name not in parents.values() and "/layouts/" not in name}
+
+
 ROUTES = {path: name for name, path in routes() if name not in NOT_VISITED}
 
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_routes_page_is_sound(tourist, scene, route):
-    path = route % defaultdict(lambda: "1", scene["values"])
-    for who in ("visitor", "member", "admin"):
-        tourist.become(who)
-        reply = tourist.page.request.get(path, max_redirects=0)
-        if reply.status in (200, 405):
-            break
+    status, visit = tourist.way_to(route)
 
-    if reply.status == 200 and reply.body().startswith(b"<!doctype html>"):
-        assert tourist.faults_on(Visit(who, path)) == []
-    else:
-        toured = {route_of(visit.path.format(**scene["values"])) for visit in VISITS}
-        assert reply.status in (200, 405) or ROUTES[route] in toured, "List this route in tour.py."
+    if visit:
+        assert tourist.faults_on(visit) == []
+    elif status not in (200, 405):
+        paths = [visit.path.format(**scene["values"]) for visit in VISITS]
+        paths += [page["path"] for pages in scene["staged"].values() for page in pages]
+        assert ROUTES[route] in map(route_of, paths), "List this route in tour.py."
 
 
 @pytest.mark.parametrize("visit", VISITS, ids=lambda visit: f"{visit.who} {visit.path} {visit.press}".strip())
 def test_a_page_of_the_tour_is_sound(tourist, visit):
     assert tourist.faults_on(visit) == []
+
+
+@pytest.mark.parametrize("play", [play.__name__ for play in PLAYS])
+def test_staged_pages_are_sound(tourist, play):
+    assert tourist.faults_in(play) == []
+
+
+def test_the_template_of_every_page_is_inspected_and_none_is_a_librarys(tourist):
+    """The tourist remembers where it has been, so after the tests above this opens nothing."""
+    for visit in filter(None, [*VISITS, *(tourist.way_to(route)[1] for route in ROUTES)]):
+        tourist.faults_on(visit)
+    for play in PLAYS:
+        tourist.faults_in(play.__name__)
+
+    assert tourist.templates == page_templates(), "Bring each page into tour.py or staging.py."
 
 
 def test_an_expired_form_gives_its_text_back_on_a_sound_page(new_page):
@@ -128,17 +125,6 @@ def test_an_expired_form_gives_its_text_back_on_a_sound_page(new_page):
 
     expect(page.get_by_role("heading", level=1)).to_have_text("That form has expired")
     expect(page.get_by_label("Here is what you sent")).to_have_value(awkward.ERROR)
-    assert faults_of(page) == []
-
-
-def test_a_crash_has_a_sound_page(new_page, scene):
-    page = new_page()
-    page.route(
-        "/crash/", lambda route: route.fulfill(status=500, content_type="text/html", body=scene["crash"])
-    )
-    page.goto("/crash/")
-
-    expect(page.get_by_text("Error 500")).to_be_visible()
     assert faults_of(page) == []
 
 

@@ -140,6 +140,20 @@ def test_the_focus_is_never_lost_when_a_thread_changes_in_place(forum, member):
     expect(link(member, "Comment")).to_be_focused()
 
 
+def test_opening_a_chip_closes_a_menu(member):
+    member.goto("/questions/ask/")
+    member.get_by_label("Details").fill(f"With torch 2.3.0:\n{texts.CHAIN}")
+    button(member, "Post question").click()
+    expect(member.locator(".banner")).to_be_visible()
+
+    press(member.locator(".menu summary"))
+    expect(member.locator(".sheet")).to_be_visible()
+    member.locator(".chip summary").first.click()
+
+    expect(member.locator(".chip .popup").first).to_be_visible()
+    expect(member.locator(".sheet")).to_be_hidden()
+
+
 def test_a_screen_reader_hears_of_similar_threads(new_page):
     page = new_page()
     page.goto("/questions/ask/")

@@ -1,6 +1,7 @@
 """Where `test_every_page` goes. Names in braces are filled from `scene.py`.
 
 A route needs no entry here if it opens for a visitor, the member or the admin with the scene's values.
+A page that needs other settings, a mail or a failure is made in `staging.py`.
 """
 
 from typing import NamedTuple
@@ -27,6 +28,7 @@ VISITS = [
     Visit("moderator", "/posts/{hidden}/unhide/"),
     Visit("moderator", "/questions/{merged}/-/unmerge/"),
     Visit("moderator", "/moderation/tags/{tag_name}/merge/?into=cluster"),
+    Visit("moderator", "/questions/{duplicate_id}/-/merge/?other={target_id}"),
     Visit("moderator", GROUP),
     Visit("member", "/accounts/tokens/bots/{bot}/"),
     Visit("member", "/accounts/tokens/bots/{bot}/profile/"),
@@ -59,29 +61,13 @@ VISITS = [
     Visit("member", "/moderation/flags/", status=403),
     Visit("visitor", "/no/such/page/", status=404),
     Visit("member", "/editor/preview/", status=405),
+    Visit("visitor", "/invitations/used/", status=410),
 ]
 
 # Routes that might have a page, and why the tour does not see it.
 NOT_VISITED = {
-    "setup": "is gone once the forum has an admin",
     "diagnosis": "is a piece of the thread's page",
-    "account_reset_password_from_key": "needs the link in a mail",
+    "mfa_download_recovery_codes": "is a text file",
+    "openid_connect_callback": "fails with the same page as GitHub's",
     "sitemap_section": "is XML",
-} | dict.fromkeys(
-    [
-        "account_set_password",
-        "github_callback",
-        "invitation",
-        "mfa_authenticate",
-        "mfa_deactivate_totp",
-        "mfa_download_recovery_codes",
-        "mfa_generate_recovery_codes",
-        "mfa_reauthenticate",
-        "mfa_view_recovery_codes",
-        "openid_connect_callback",
-        "provider_login",
-        "provider_reauthenticate",
-        "socialaccount_signup",
-    ],
-    "needs an invitation, a provider or a second factor, which tests/signing_in/ sets up",
-)
+}
