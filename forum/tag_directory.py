@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Max, OuterRef, Q, QuerySet
 
 from forum.access import listed_questions
 from forum.keeping import kept
 from forum.models import Event, Question, Tag
+from forum.subqueries import has_row
 from forum.synonyms import all_synonyms
 from forum.tags import current_links, tag_counts
 
@@ -82,9 +83,7 @@ def complete_tag(typed: str) -> list[Completion]:
 
     best = sorted(matches, key=rank)[:CANDIDATES]
     listed = current_links().filter(tag=OuterRef("pk"), question__in=listed_questions())
-    # Unlike EXISTS, which may be planned as a join of every link, this stops at a tag's first.
-    tags = Tag.objects.alias(link=Subquery(listed.values("pk")[:1]))
-    tags = tags.filter(link__isnull=False, name__in=[name for _, name in best])
+    tags = Tag.objects.filter(has_row(listed), name__in=[name for _, name in best])
     descriptions = dict(tags.values_list("name", "description"))
     completions: dict[str, Completion] = {}
     for matched, name in best:
