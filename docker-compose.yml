@@ -61,6 +61,7 @@ services:
 
   postgres:
     image: pgvector/pgvector:pg18
+    shm_size: 256mb # parallel queries and index builds can need more than Docker's 64 MB
     restart: unless-stopped
     environment:
       POSTGRES_USER: unstuck

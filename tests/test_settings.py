@@ -93,6 +93,16 @@ def test_a_wrong_value_is_refused_in_one_line_that_names_it(monkeypatch, name, v
     assert not re.search("\n|hunter2", str(refusal.value))
 
 
+def test_a_database_over_the_network_is_given_up_after_a_minutes_silence_unless_its_address_differs(
+    monkeypatch,
+):
+    def patience(query):
+        monkeypatch.setenv("DATABASE_URL", f"postgres://127.0.0.1/forum{query}")
+        return str(load_settings()["DATABASES"]["default"]["OPTIONS"]["tcp_user_timeout"])
+
+    assert (patience(""), patience("?tcp_user_timeout=0")) == ("60000", "0")
+
+
 def test_every_scheduled_task_is_one_that_a_worker_knows():
     """The scheduler sends names, and would not notice."""
     modules = {task.rpartition(".")[0] for task in settings.CELERY_BEAT_SCHEDULE}

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 PREFIX = "unstuck, key "
 PROBLEM = (
     "Parts of this forum run with different secret keys, so people are signed out at random, links in mail "
-    "fail and a repeated API request is carried out twice."
+    "and second factors fail, and a repeated API request is carried out twice."
 )
 REMEDY = "Give every web server and worker the same UNSTUCK_SECRET_KEY."
 OTHERS = """

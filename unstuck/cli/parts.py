@@ -11,7 +11,6 @@ from unstuck import counts
 from unstuck.home import DEFAULT_PORT, Home
 from unstuck.stack.listening import Listener
 
-CELERY = ["celery", "--quiet", "--app=unstuck.celery"]
 # Libraries read these as a process starts. By default, each core would add threads and heaps of its own.
 THRIFT = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -40,7 +39,9 @@ def web(arguments: list[str]) -> NoReturn:
 def worker(arguments: list[str]) -> NoReturn:
     argparse.ArgumentParser(prog="unstuck worker", description="Run a Celery worker.").parse_args(arguments)
     _become(
-        *CELERY,
+        "celery",
+        "--quiet",
+        "--app=unstuck.celery",
         "worker",
         f"--concurrency={counts.worker_processes()}",
         "--without-gossip",
@@ -52,8 +53,7 @@ def worker(arguments: list[str]) -> NoReturn:
 def scheduler(arguments: list[str]) -> NoReturn:
     argparse.ArgumentParser(prog="unstuck scheduler", description="Run the scheduler.").parse_args(arguments)
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they load every view
-    command = [*CELERY, "beat", "--scheduler=unstuck.work.scheduler:Scheduler"]
-    _become(*command, settings="unstuck.work.scheduler_settings")
+    _become("unstuck.work.scheduler", settings="unstuck.work.scheduler_settings")
 
 
 def add_listener_options(parser: argparse.ArgumentParser) -> None:
@@ -79,6 +79,6 @@ def _become(module: str, *arguments: str, settings: str = "unstuck.settings") ->
     if (model := environment.get("UNSTUCK_MODEL", "off")) not in ("", "off"):
         environment["UNSTUCK_MODEL"] = str(Path(model).expanduser().resolve())
     import_module("unstuck.settings")  # a wrong value is then one line, and not the server's traceback
-    # Both programs import from the working folder, where a `triage.py` of the operator's might lie.
+    # gunicorn and Celery import from the working folder, where a `triage.py` of the operator's might lie.
     os.chdir(home.run)
     os.execve(sys.executable, [sys.executable, "-P", "-m", module, *arguments], environment)

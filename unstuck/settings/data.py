@@ -18,12 +18,19 @@ if os.environ.get("DATABASE_URL", ""):
         raise SetupError("DATABASE_URL must look like postgres://USER:PASSWORD@HOST/DATABASE.") from None
 else:
     given = {"host": str(home.postgres_sockets), "port": postgres.PORT, "user": postgres.NAME}
+# By the system's defaults, a request would wait a quarter of an hour or more for a machine that has vanished.
+patience = {
+    "connect_timeout": 5,
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "tcp_user_timeout": 60_000,
+}
 DATABASES = {
     "default": {
         "ENGINE": "django.db.backends.postgresql",
         "NAME": given.pop("dbname", postgres.NAME),
         **{name.upper(): given.pop(name, "") for name in ("host", "port", "user", "password")},
-        "OPTIONS": {"connect_timeout": 5, **given},
+        "OPTIONS": patience | given,
         "CONN_MAX_AGE": 600,
         "CONN_HEALTH_CHECKS": True,
     }

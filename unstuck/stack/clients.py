@@ -1,6 +1,6 @@
 """Finds or downloads pg_dump and psql. A pg_dump refuses any server that is newer than itself."""
 
-import shutil
+import os
 import sys
 from pathlib import Path
 
@@ -26,9 +26,7 @@ def provide_clients(home: Home, *, major: int) -> Path:
 
 
 def find_clients(home: Home, *, major: int) -> Path | None:
-    folders = [home.programs / "bin"]
-    if on_path := shutil.which("pg_dump"):
-        folders.append(Path(on_path).parent)
+    folders = [home.programs / "bin", *map(Path, os.get_exec_path())]  # the system's own is often too old
     if programs.is_downloaded(home.clients, [f"postgresql {major}.*"]):
         folders.append(home.clients / "bin")
     for folder in folders:

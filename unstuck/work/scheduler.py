@@ -5,6 +5,7 @@ from typing import Any
 
 from celery import beat
 
+from unstuck.celery import app
 from unstuck.home import Home
 
 logger = logging.getLogger(__name__)
@@ -30,3 +31,7 @@ class Scheduler(beat.Scheduler):
     def tick(self, *args: Any, **kwargs: Any) -> Any:
         (Home.locate().run / "scheduler-heartbeat").touch()
         return super().tick(*args, **kwargs)
+
+
+if __name__ == "__main__":  # Celery's own command line would add 14 MB
+    app.Beat(scheduler="unstuck.work.scheduler:Scheduler", quiet=True).run()
