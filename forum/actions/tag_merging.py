@@ -45,11 +45,13 @@ def take_over(source: Tag, target: Tag) -> int:
     links = _states(source, target)
     following = set(target.follows.filter(is_following=True).values_list("user", flat=True))
     followers = list(source.follows.filter(is_following=True).values_list("user", flat=True))
+    is_lent = Tag.objects.filter(pk=target.pk, description="").update(description=source.description)
     TagMerge.objects.update_or_create(
         name=source.name,
         defaults={
             "into": target,
             "description": source.description,
+            "lent_description": bool(is_lent),
             "links": links,
             "followers": [(user_id, user_id in following) for user_id in followers],
             "synonyms": list(source.synonyms.values_list("name", flat=True)),
@@ -60,7 +62,6 @@ def take_over(source: Tag, target: Tag) -> int:
     _add_followers(target, followers)
     source.follows.all().delete()
     source.synonyms.update(synonym_of=target)
-    Tag.objects.filter(pk=target.pk, description="").update(description=source.description)
     Tag.objects.filter(pk=source.pk).update(synonym_of=target, description="")
     return sum(mine != TagLink.State.REMOVED for _, mine, _ in links)
 
@@ -87,7 +88,8 @@ def give_back(merge: TagMerge, source: Tag) -> None:
 
     target.synonyms.filter(name__in=merge.synonyms).update(synonym_of=source)
     Tag.objects.filter(pk=source.pk).update(description=merge.description)
-    Tag.objects.filter(pk=target.pk, description=merge.description).update(description="")
+    if merge.lent_description:
+        Tag.objects.filter(pk=target.pk, description=merge.description).update(description="")
 
 
 def _states(source: Tag, target: Tag) -> list[tuple[int, str, str | None]]:

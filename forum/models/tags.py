@@ -50,6 +50,7 @@ class TagMerge(models.Model):
     name = models.TextField(unique=True)
     into = models.ForeignKey(Tag, models.CASCADE, related_name="merges")
     description = models.TextField(blank=True)
+    lent_description = models.BooleanField(default=False)  # `into` had none, and took this one
     links = models.JSONField()  # a question's id, its state under `name`, and its state under `into` or null
     followers = models.JSONField()  # a member's id, and whether they followed `into` as well
     synonyms = models.JSONField()  # names

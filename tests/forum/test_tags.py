@@ -182,6 +182,18 @@ def test_undoing_a_merge_restores_every_pair_of_states(ask, moderator, helper, o
     assert everything() == before
 
 
+def test_undoing_a_merge_leaves_a_description_that_both_tags_had(ask, moderator):
+    for name in ("old", "new"):
+        ask(tags=[name])
+        describe_tag(actor=moderator, tag_name=name, description="Graphics cards")
+    before = everything()
+
+    merge_tags(actor=moderator, tag_name="old", into="new")
+    separate_synonym(actor=moderator, name="old", undo_merge=True)
+
+    assert everything() == before
+
+
 def test_undoing_a_merge_keeps_what_people_chose_since(ask, asker, moderator):
     untagged, _ = ask(tags=["old"]), ask(tags=["new"])
     merge_tags(actor=moderator, tag_name="old", into="new")
