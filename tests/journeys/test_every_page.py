@@ -125,6 +125,7 @@ def test_an_expired_form_gives_its_text_back_on_a_sound_page(new_page):
 
     expect(page.get_by_role("heading", level=1)).to_have_text("That form has expired")
     expect(page.get_by_label("Here is what you sent")).to_have_value(awkward.ERROR)
+    expect(page.locator("main .button")).to_have_count(0)
     assert faults_of(page) == []
 
 

@@ -145,6 +145,7 @@ def test_opening_a_chip_closes_a_menu(member):
     member.get_by_label("Details").fill(f"With torch 2.3.0:\n{texts.CHAIN}")
     button(member, "Post question").click()
     expect(member.locator(".banner")).to_be_visible()
+    expect(member.locator("[data-pending]")).to_have_count(0)
 
     press(member.locator(".menu summary"))
     expect(member.locator(".sheet")).to_be_visible()

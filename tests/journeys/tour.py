@@ -55,7 +55,7 @@ VISITS = [
     Visit("helper", "/accounts/security/app/", fill=("Password", texts.PASSWORD), press="Confirm"),
     Visit("helper", "/accounts/tokens/", fill=("Name", "Nightly"), press="Make the token"),
     Visit("moderator", "/posts/{accepted}/teach/", fill=("Title", "Full"), press="Preview, and see"),
-    Visit("moderator", f"{GROUP}&all", press="Preview the merge"),
+    Visit("moderator", f"{GROUP}&keep={{question_id}}&all", press="Preview the merge"),
     Visit("moderator", "/questions/?retag", press="Retag the ticked threads", status=400),
     # Failures
     Visit("member", "/moderation/flags/", status=403),
