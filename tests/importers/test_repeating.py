@@ -120,10 +120,10 @@ def test_an_interrupted_import_keeps_whole_batches_and_can_go_on(import_threads,
     records = [thread(number, answers=[{"body": f"Answer {number}"}]) for number in range(5)]
     prepare = importing.prepare
 
-    def interrupted(*, body, title):
+    def interrupted(*, body, **others):
         if body == "Answer 3":
             raise KeyboardInterrupt
-        return prepare(body=body, title=title)
+        return prepare(body=body, **others)
 
     monkeypatch.setattr(batches, "BATCH_THREADS", 2)
     monkeypatch.setattr(importing, "prepare", interrupted)
