@@ -104,6 +104,14 @@ def test_search_takes_a_piped_error_without_what_is_private_and_prints_json(call
     assert json.loads(output) == forum.replies["search/"][1]
 
 
+def test_a_script_can_tell_a_search_that_finds_nothing_from_one_that_fails(call, forum):
+    forum.replies["search/"] = (200, {"results": []})
+    assert call("search", "nccl")[0] == 1
+
+    forum.replies["search/"] = (500, {})
+    assert call("search", "nccl")[0] == 2
+
+
 def test_search_says_when_older_threads_were_passed_over(call, forum):
     assert "passed over" not in call("search", "nccl")[2]
 

@@ -19,9 +19,11 @@ from unstuck.cli.threads import Thread
 from unstuck.home import SetupError
 
 MOST_RESULTS = 50
+NOTHING_FOUND, FAILED = 1, 2
 DESCRIPTION = """\
 Search the forum by words, or pipe in an error to find threads like it. Secrets
-and home folders are removed first. The exit status is 1 if nothing is found."""
+and home folders are removed first. As with grep, the exit status is 1 if
+nothing is found, and 2 if the search failed."""
 EXAMPLES = """\
   unstuck search dataloader hangs --solved
   unstuck search '"cannot be multiplied"' tag:pytorch 'torch>=2.1'
@@ -33,6 +35,17 @@ is:open, type:KeyError, framework:jax, 'torch>=2.1'."""
 
 
 def search(arguments: list[str]) -> None:
+    try:
+        is_found = _show_results(arguments)
+    except SetupError as error:
+        tell(str(error))
+        sys.exit(FAILED)
+    if not is_found:
+        tell("Nothing found. Try fewer words or filters, or post it with `unstuck ask`.")
+        sys.exit(NOTHING_FOUND)
+
+
+def _show_results(arguments: list[str]) -> bool:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
     login = require_login()
@@ -56,10 +69,9 @@ def search(arguments: list[str]) -> None:
         screen.show(*(thread.describe(screen) for thread in threads))
     if not options.json and reply.get("truncated"):
         tell("\nSo many threads hold these words that older ones were passed over. Add a word or a filter.")
-    if not threads:
-        raise SetupError("Nothing found. Try fewer words or filters, or post it with `unstuck ask`.")
     if not options.json and reply.get("next"):
         tell(f"\nThese are the best {len(threads)}. Add a filter, or raise --limit.")
+    return bool(threads)
 
 
 def _parser() -> argparse.ArgumentParser:
