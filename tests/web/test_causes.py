@@ -24,6 +24,15 @@ def test_every_cause_has_a_page_with_its_own_programs_and_only_a_true_claim_of_p
             assert entry.programs.corrected in page.raw
 
 
+def test_the_catalogue_is_narrowed_by_words(client):
+    narrowed = client.get("/causes/", {"q": "TORCH linear"}).text
+    assert f"/causes/{CAUSE}/" in narrowed
+    assert "/causes/torch-conv-channels/" not in narrowed
+    assert 'href="#memory"' not in narrowed
+
+    assert "No cause has those words" in client.get("/causes/", {"q": "<b>\0"}).text
+
+
 def test_a_causes_page_lists_its_threads_but_not_deleted_ones(ask, asker, work, client):
     ask(title="Has this cause")
     ask("KeyboardInterrupt", title="Has another")

@@ -7,9 +7,9 @@ from django.views.decorators.http import require_safe
 from forum.access import access_question
 from triage.causes import FAMILIES, load_catalogue
 from triage.causes.proofs.record import proof_of
+from triage.choices import search_choices
 from triage.records import cause_records, tallies_on, threads_with, unexplained_errors
 from triage.showcase import find_showcase
-from triage.teaching.matching import offered_causes
 from triage.verdicts import VERDICTS, confirm_fix, judge_cause
 from unstuck.web.errors import failure
 from unstuck.web.lists import listing, page_start
@@ -18,6 +18,7 @@ from unstuck.web.requests import (
     member_action,
     moderator_page,
     refusal_as_message,
+    typed_words,
     wants_fragment,
 )
 from unstuck.web.teaching.causes import taught_cause
@@ -26,15 +27,16 @@ from unstuck.web.teaching.causes import taught_cause
 @require_safe
 def catalogue(request: HttpRequest) -> HttpResponse:
     entries = sorted(load_catalogue().entries, key=lambda entry: entry.title)
-    families = {
-        family: [(entry, proof_of(entry)) for entry in entries if entry.family == family]
-        for family in FAMILIES
-    }
+    words = typed_words(request)
+    found = {choice.id: choice for choice in search_choices(words)}
+    rows = [(entry, proof_of(entry)) for entry in entries if entry.id in found]
+    families = {family: [row for row in rows if row[0].family == family] for family in FAMILIES}
     context = {
-        "families": families,
-        "count": len(entries),
-        "proven": sum(bool(proof_of(each)) for each in entries),
-        "taught": offered_causes().only("title", "family").order_by("title"),
+        "words": words,
+        "families": {family: among for family, among in families.items() if among},
+        "count": len(rows),
+        "proven": sum(bool(proof) for _, proof in rows),
+        "taught": sorted((each for each in found.values() if each.is_taught), key=lambda each: each.title),
     }
     return render(request, "causes/catalogue.html", context)
 
