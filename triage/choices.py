@@ -1,10 +1,11 @@
 """The causes that a moderator can put on a thread, from the catalogue or taught."""
 
+from collections.abc import Set
 from dataclasses import dataclass
 
 from triage.causes import Cause, Confidence, load_catalogue
 from triage.causes.proofs.record import proof_of
-from triage.teaching.matching import find_taught, offered_causes, worded
+from triage.teaching.matching import find_taught, offered_causes, taught_among, worded
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,12 @@ def find_cause(cause_id: str) -> Cause | None:
         docs=entry.docs,
         reproduced_on=proof.reproduced_on if proof else "",
     )
+
+
+def titles_of(cause_ids: Set[str]) -> dict[str, str]:
+    """For moderators: retired causes are among them. One that the catalogue no longer has is left out."""
+    built_in = {entry.id: entry.title for entry in load_catalogue().entries if entry.id in cause_ids}
+    return built_in | {cause.cause_id: cause.title for cause in taught_among(cause_ids).only("title")}
 
 
 def all_choices() -> list[Choice]:

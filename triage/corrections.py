@@ -96,6 +96,16 @@ def rule_on_causes(
     return correction
 
 
+@transaction.atomic
+def drop_cause(
+    *, actor: User, question: Question, cause: str, dropped: bool = True, reason: str = ""
+) -> Correction:
+    """Locks the thread. Others that are dropped stay so, and `dropped=False` lets this one show again."""
+    others = [each for each in ruling_on(lock_question(question.pk)).dropped if each != cause]
+    all_dropped = [*others, cause] if dropped else others
+    return rule_on_causes(actor=actor, question=question, dropped=all_dropped, reason=reason)
+
+
 def ruling_on(question: Question) -> Correction:
     """An unsaved, empty one where nobody has corrected it."""
     return Correction.objects.filter(question=question).first() or Correction()

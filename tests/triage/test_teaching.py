@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -12,12 +13,13 @@ from forum.actions.purging import purge_history, purge_secret
 from forum.actions.spam import remove_spam
 from forum.models import Post, Revision
 from tests import texts
+from tests.racing import at_once
 from triage.choices import all_choices, find_cause
-from triage.corrections import rule_on_causes, undo_corrections
+from triage.corrections import drop_cause, rule_on_causes, ruling_on, undo_corrections
 from triage.diagnosing import diagnose_draft, diagnose_question
 from triage.models import Report, TaughtCause
 from triage.refreshing import refresh_for
-from triage.teaching.actions import Lesson, edit_cause, retire_cause, teach_cause, unsaved_cause
+from triage.teaching.actions import Lesson, amend_cause, edit_cause, retire_cause, teach_cause, unsaved_cause
 from triage.teaching.drafting import draft_lesson
 from triage.teaching.matching import questions_matching
 from triage.teaching.upkeep import erase_causes_from
@@ -90,6 +92,20 @@ def test_a_hidden_diagnosis_stays_hidden_until_it_is_shown_again(question, asker
     rule_on_causes(actor=moderator, question=question, hidden=False)
     work()
     assert causes_of(question) == [SHAPE_CAUSE]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_causes_dropped_at_once_all_stay_dropped(question, moderator):
+    causes = sorted(choice.id for choice in all_choices()[:6])
+    at_once([partial(drop_cause, actor=moderator, question=question, cause=cause) for cause in causes])
+    assert ruling_on(question).dropped == causes
+
+
+def test_amending_a_cause_keeps_what_another_moderator_has_just_changed(teach, moderator):
+    as_both_read_it = teach()
+    amend_cause(actor=moderator, cause=as_both_read_it, title="No lease")
+    cause = amend_cause(actor=moderator, cause=as_both_read_it, fix="Renew it.")
+    assert Lesson.of(cause) == replace(LESSON, title="No lease", fix="Renew it.")
 
 
 def test_a_ruling_takes_a_moderator_and_a_known_cause(question, asker, moderator):

@@ -1,6 +1,8 @@
 import pytest
 
+from forum.actions.accepting import unaccept_answer
 from tests.html import Document
+from triage.choices import find_cause
 from triage.models import TaughtCause
 
 MODERATE = ("read", "write", "moderate")
@@ -55,6 +57,30 @@ def test_a_refused_lesson_keeps_what_was_written(solved, moderator, signed_in):
     assert response.status_code == 400
     assert "does not contain that" in response.text
     assert HOSTILE in Document(response).text
+
+
+def test_a_lesson_is_kept_when_its_answer_is_unaccepted_meanwhile(solved, asker, moderator, signed_in):
+    client, answer = signed_in(moderator), solved.accepted_answer
+    path = f"/posts/{answer.pk}/teach/"
+    unaccept_answer(actor=asker, answer=answer)
+
+    response = client.post(path, FORM)
+
+    assert (response.status_code, TaughtCause.objects.count()) == (400, 0)
+    assert "Accept it first" in response.text
+    assert HOSTILE in Document(response).text
+    assert client.get(path).url == answer.get_absolute_url()
+
+
+def test_the_log_names_causes_by_their_titles(solved, moderator, signed_in):
+    client = signed_in(moderator)
+    client.post(f"/posts/{solved.accepted_answer_id}/teach/", FORM)
+    client.post(f"/questions/{solved.pk}/-/diagnosis/correct/", {"cause": "missing-key"})
+
+    log = Document(client.get("/moderation/log/")).words
+
+    assert "taught the cause “Out of <b>hours</b> *now*” from" in log
+    assert f"to “{find_cause('missing-key').title}”." in log
 
 
 def test_a_moderator_drops_chooses_hides_and_resets_causes(question, moderator, signed_in, work):

@@ -1,6 +1,7 @@
 """Teaching a cause, changing it and retiring it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -71,6 +72,13 @@ def edit_cause(*, actor: User, cause: TaughtCause, lesson: Lesson, reason: str =
 
 
 @transaction.atomic
+def amend_cause(*, actor: User, cause: TaughtCause, reason: str = "", **changes: Any) -> TaughtCause:
+    """Takes some fields of a `Lesson`. The others stay as they are by then, whoever has changed them."""
+    lesson = replace(Lesson.of(_lock(actor, cause)), **changes)
+    return edit_cause(actor=actor, cause=cause, lesson=lesson, reason=reason)
+
+
+@transaction.atomic
 def retire_cause(*, actor: User, cause: TaughtCause, retired: bool = True, reason: str = "") -> TaughtCause:
     """A retired cause keeps its text and verdicts, and `retired=False` brings it back."""
     cause = _lock(actor, cause)
@@ -92,6 +100,11 @@ def unsaved_cause(answer: Post) -> TaughtCause:
         raise ValidationError(
             "This thread is hidden, so its text cannot be shown on others. Restore it first."
         )
+    return blank_cause(answer, question)
+
+
+def blank_cause(answer: Post, question: Question) -> TaughtCause:
+    """Unsaved, with the question as its example, and with no check that the answer may be taught."""
     cause = TaughtCause(answer=answer, example=question.opening)
     anchor(cause, read_example(cause.example))
     return cause

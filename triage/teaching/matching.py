@@ -1,6 +1,7 @@
 """Which taught causes a post gets, and which posts a taught cause reaches."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import F, Q, QuerySet
@@ -39,6 +40,11 @@ def offered_causes() -> QuerySet[TaughtCause]:
 def find_taught(cause_id: str, causes: QuerySet[TaughtCause]) -> TaughtCause | None:
     number = CAUSE_ID.fullmatch(cause_id)
     return causes.filter(pk=number[1]).first() if number else None
+
+
+def taught_among(cause_ids: Iterable[str]) -> QuerySet[TaughtCause]:
+    numbers = [found[1] for cause_id in cause_ids if (found := CAUSE_ID.fullmatch(cause_id))]
+    return TaughtCause.objects.filter(pk__in=numbers)
 
 
 def access_taught(user: Visitor, cause_id: str) -> TaughtCause:

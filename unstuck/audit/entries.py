@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from string import Formatter
+from typing import Any
 
 from django.db.models import Prefetch, prefetch_related_objects
 from django.urls import reverse
 from django.utils.text import Truncator
 
 from forum.models import Event, Post, Question, User
+from triage.choices import titles_of
 from unstuck.audit.sentences import sentence_for
 from unstuck.audit.undoing import undoable
 
@@ -43,15 +45,20 @@ def describe(reader: User, events: Sequence[Event]) -> list[Entry]:
     prefetch_related_objects(events, "actor", Prefetch("post", posts))
     members = User.objects.in_bulk(_ids(events, "user"))
     questions = Question.objects.in_bulk(_ids(events, *QUESTION_KEYS))
+    causes = titles_of(_ids(events, "cause"))
     can_undo = undoable(reader, events, members)
-    return [Entry(event, list(_parts(event, members, questions)), event in can_undo) for event in events]
+    return [
+        Entry(event, list(_parts(event, members, questions, causes)), event in can_undo) for event in events
+    ]
 
 
-def _ids(events: Sequence[Event], *keys: str) -> set[int]:
+def _ids(events: Sequence[Event], *keys: str) -> set[Any]:
     return {event.details[key] for event in events for key in keys if key in event.details}
 
 
-def _parts(event: Event, members: dict[int, User], questions: dict[int, Question]) -> Iterator[Part]:
+def _parts(
+    event: Event, members: dict[int, User], questions: dict[int, Question], causes: dict[str, str]
+) -> Iterator[Part]:
     nobody = UNSIGNED.get(event.kind, "The operator")
     yield _member(event.actor) if event.actor else Part(nobody)
     for words, blank, _, _ in Formatter().parse(f" {sentence_for(event)}."):
@@ -64,6 +71,8 @@ def _parts(event: Event, members: dict[int, User], questions: dict[int, Question
             yield _member(members.get(event.details[blank]))
         elif blank in QUESTION_KEYS:
             yield _thread(questions.get(event.details[blank]))
+        elif blank == "cause":
+            yield _cause(event.details[blank], causes)
         elif blank:
             yield _detail(blank, event.details[blank])
 
@@ -76,7 +85,17 @@ def _member(member: User | None) -> Part:
 def _thread(question: Question | None, *, url: str = "") -> Part:
     if question is None:
         return Part("a thread that is gone")
-    return Part(f"“{Truncator(question.title).chars(TITLE_LENGTH)}”", url or question.get_absolute_url())
+    return Part(_quoted(question.title), url or question.get_absolute_url())
+
+
+def _cause(cause_id: str, titles: dict[str, str]) -> Part:
+    if cause_id not in titles:
+        return Part(cause_id)
+    return Part(_quoted(titles[cause_id]), reverse("cause", args=[cause_id]))
+
+
+def _quoted(title: str) -> str:
+    return f"“{Truncator(title).chars(TITLE_LENGTH)}”"
 
 
 def _post(post: Post, actor: User | None) -> Iterator[Part]:
@@ -93,6 +112,4 @@ def _post(post: Post, actor: User | None) -> Iterator[Part]:
 def _detail(name: str, value: object) -> Part:
     if name in ("tag", "to"):
         return Part(str(value), reverse("tag", args=[value]))
-    if name == "cause":
-        return Part(f"the cause {value}", reverse("cause", args=[value]))
     return Part(", ".join(value) if isinstance(value, list) else str(value))

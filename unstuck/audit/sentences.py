@@ -11,7 +11,11 @@ Kind = Event.Kind
 Details = dict[str, Any]
 
 VOTES = {1: "voted up {post}", -1: "voted down {post}", 0: "took back a vote on {post}"}
-VERDICTS = {True: "found {cause} right", False: "found {cause} wrong", None: "took back a verdict on {cause}"}
+VERDICTS = {
+    True: "found the cause {cause} right",
+    False: "found the cause {cause} wrong",
+    None: "took back a verdict on the cause {cause}",
+}
 FLAGS = {"spam": " as spam", "abuse": " as abuse", "secret": " as a leaked secret", "other": ""}
 
 
@@ -70,10 +74,10 @@ SENTENCES: dict[str, str | Callable[[Details], str]] = {
         f"{'unmerged' if d['undone'] else 'separated'} the tag {{tag}} from {{to}}"
     ),
     Kind.DIAGNOSIS_CHANGED: _diagnosis_changed,
-    Kind.CAUSE_TAUGHT: "taught {cause} from {post}",
-    Kind.CAUSE_EDITED: "edited {cause}, taught from {post}",
+    Kind.CAUSE_TAUGHT: "taught the cause {cause} from {post}",
+    Kind.CAUSE_EDITED: "edited the cause {cause}, taught from {post}",
     Kind.CAUSE_RETIRED: lambda d: (
-        f"{'retired' if d['retired'] else 'revived'} {{cause}}, taught from {{post}}"
+        f"{'retired' if d['retired'] else 'revived'} the cause {{cause}}, taught from {{post}}"
     ),
     Kind.FLAGGED: lambda d: "flagged {post}" + FLAGS[d["flag"]],
     Kind.FLAG_RESOLVED: lambda d: f"{{outcome}} {_count(d['count'], 'flag')} on {{post}}",

@@ -101,8 +101,8 @@ class TaughtCauseDetail(ModeratorView):
     def patch(self, request: Request, cause_id: str) -> Response:
         """What is left out stays as it is."""
         cause = access_taught(request.user, cause_id)
-        lesson, reason = _lesson(request, actions.Lesson.of(cause))
-        cause = actions.edit_cause(actor=actor_of(request), cause=cause, lesson=lesson, reason=reason)
+        changes = validated(LessonInput(data=request.data))
+        cause = actions.amend_cause(actor=actor_of(request), cause=cause, **changes)
         return Response(TaughtCauseOutput(cause).data)
 
 

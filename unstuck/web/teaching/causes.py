@@ -17,7 +17,15 @@ from forum.markup.posts import render_post
 from forum.models import Post
 from triage.models import TaughtCause
 from triage.records import tallies_by_cause, threads_with
-from triage.teaching.actions import Lesson, apply_lesson, edit_cause, retire_cause, teach_cause, unsaved_cause
+from triage.teaching.actions import (
+    Lesson,
+    apply_lesson,
+    blank_cause,
+    edit_cause,
+    retire_cause,
+    teach_cause,
+    unsaved_cause,
+)
 from triage.teaching.drafting import draft_lesson
 from triage.teaching.matching import access_taught, threads_matching
 from unstuck.web.forms import reason_in
@@ -50,11 +58,15 @@ def taught_causes(request: HttpRequest) -> HttpResponse:
 @moderator_page
 def teach(request: MemberRequest, post_id: int) -> HttpResponse:
     answer = access_post(request.user, post_id, kind=Post.Kind.ANSWER)
-    with refusal_as_message(request):
+    try:
         cause = unsaved_cause(answer)
-        save = partial(teach_cause, actor=request.user, answer=answer)
-        return _write(request, cause, draft_lesson(cause), save)
-    return redirect(answer)
+    except ValidationError as error:
+        if request.method != "POST":
+            messages.error(request, " ".join(error.messages))
+            return redirect(answer)
+        cause = blank_cause(answer, answer.question)  # saving is refused too, in a form that keeps its text
+    save = partial(teach_cause, actor=request.user, answer=answer)
+    return _write(request, cause, draft_lesson(cause), save)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

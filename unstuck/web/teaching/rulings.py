@@ -1,5 +1,6 @@
 """A moderator corrects or hides one thread's causes."""
 
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,9 +9,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from forum.access import access_question
+from forum.models import Question, User
 from triage.choices import Choice, all_choices, search_choices
-from triage.corrections import rule_on_causes, ruling_on
-from triage.models import Correction
+from triage.corrections import drop_cause, rule_on_causes, ruling_on
 from triage.reports import findings_for
 from unstuck.web.requests import MemberRequest, moderator_page, typed_words
 from unstuck.web.teaching.forms import RulingForm
@@ -26,7 +27,7 @@ def correct_causes(request: MemberRequest, question_id: int) -> HttpResponse:
     form = RulingForm(request.POST or None)
     if form.is_valid():
         try:
-            rule_on_causes(actor=request.user, question=question, **_ruling(form.cleaned_data, correction))
+            _rule(request.user, question, form.cleaned_data)
         except ValidationError as error:
             form.add_error(None, error)
         else:
@@ -51,15 +52,17 @@ def correct_causes(request: MemberRequest, question_id: int) -> HttpResponse:
     return render(request, "teaching/correct.html", context, status=400 if form.errors else 200)
 
 
-def _ruling(given: dict[str, Any], correction: Correction) -> dict[str, Any]:
-    ruling = {name: given[name] for name in ("cause", "hidden", "reason")}
+def _rule(actor: User, question: Question, given: dict[str, Any]) -> None:
+    rule = partial(rule_on_causes, actor=actor, question=question, reason=given["reason"])
     if given["reset"]:
-        return ruling | {"cause": "", "dropped": [], "hidden": False}
-    if given["cause"]:
-        return ruling | {"hidden": False}
-    if given["drop"] or given["keep"]:
-        return ruling | {"dropped": list({*correction.dropped, given["drop"]} - {"", given["keep"]})}
-    return ruling
+        rule(cause="", dropped=[], hidden=False)
+    elif given["cause"]:
+        rule(cause=given["cause"], hidden=False)
+    elif cause := given["drop"] or given["keep"]:
+        dropped = bool(given["drop"])
+        drop_cause(actor=actor, question=question, cause=cause, dropped=dropped, reason=given["reason"])
+    else:
+        rule(hidden=given["hidden"])
 
 
 def _likely(choices: list[Choice], causes: list[dict[str, Any]]) -> list[Choice]:
