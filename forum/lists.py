@@ -148,6 +148,7 @@ def _tagged_in(
     """The newest threads that have the tag themselves, and the newest that have it from a merged question."""
     threads = _in(tab).filter(Q() if is_first else _older_than(after))
     own = current_links().filter(
+        Q(may_be_solved=True) if tab == Tab.SOLVED else Q(),
         has_row(_in(tab).filter(pk=OuterRef("question"))),
         _compare(("question_created_at", "question"), "<=", _place_of(Subquery(_newest(threads)[:1]))),
         tag=tag_id,

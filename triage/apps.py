@@ -14,10 +14,12 @@ class TriageConfig(AppConfig):
     def ready(self) -> None:
         from triage import notices, purging, requests
         from triage.duplicates.actions import keep_unmerged_apart
+        from triage.similar.index import mark_solved_entries
         from triage.teaching.upkeep import erase_from_causes, follow_sources
 
         signals.post_changed.connect(requests.on_post_changed)
         signals.posts_imported.connect(requests.on_posts_imported)
+        signals.threads_solved.connect(mark_solved_entries)
         for eraser in (requests.on_post_purged, purging.erase_copies, erase_from_causes):
             signals.post_purged.connect(eraser)
         for listener in (

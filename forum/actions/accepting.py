@@ -7,6 +7,7 @@ from django.db import transaction
 
 from forum.acceptance import Choices
 from forum.actions.ledger import lock_post, record
+from forum.actions.solving import mark_solved
 from forum.merges import Tree
 from forum.models import Event, Post, Question, User
 from forum.pace import check_pace
@@ -84,6 +85,7 @@ def settling(tree: Tree) -> Iterator[Choices]:
     for pk, question in tree.questions.items():
         if _settled(question) != before[pk]:
             question.save(update_fields=SETTLED_FIELDS)
+    mark_solved(list(tree.questions))
 
 
 def _settled(question: Question) -> list[object]:

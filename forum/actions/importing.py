@@ -12,6 +12,7 @@ from django.utils.text import slugify
 from forum import signals
 from forum.actions.accepting import settle_acceptance
 from forum.actions.ledger import lock_questions
+from forum.actions.solving import mark_solved
 from forum.actions.tagging import tags_named
 from forum.actions.writing import prepare
 from forum.importers.html import to_markdown
@@ -151,3 +152,4 @@ def _resolve(plans: Sequence[Plan]) -> None:
             question.update(accepted_answer=plan.accepted, own_choice=plan.accepted)
             plan.accepted.question = question.get()
             settle_acceptance(plan.accepted)
+    mark_solved([plan.question.pk for plan in (*accepting, *changed)])

@@ -104,7 +104,8 @@ def _combined(mine: str, theirs: str | None) -> str:
 
 
 def _set_states(tag: Tag, states: dict[int, str]) -> None:
-    questions = Question.objects.filter(among("pk", states)).only("created_at").in_bulk()
+    copied = ("created_at", "accepted_answer", "closed_as_completed")
+    questions = Question.objects.filter(among("pk", states)).only(*copied).in_bulk()
     TagLink.objects.bulk_create(
         (TagLink.between(questions[pk], tag, state) for pk, state in states.items()),
         update_conflicts=True,

@@ -4,11 +4,12 @@ from collections.abc import Collection
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
-from django.db.models import Exists, F, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import F, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from forum.access import visible_posts, visible_questions
-from forum.models import Notification, Post, Preference, Question, User
+from forum.models import Event, Notification, Post, Preference, Question, User
+from forum.subqueries import has_row
 
 Kind = Notification.Kind
 UNREAD = Q(in_inbox=True, read_at=None)
@@ -27,19 +28,22 @@ def standing() -> QuerySet[Notification]:
     """
     anyone = AnonymousUser()
     resolved = Question.objects.filter(accepted_answer__isnull=False)
-    thread = Coalesce(OuterRef("post__question__merged_root"), OuterRef("post__question"))
+    # Nothing is joined to the notifications: to count some hundreds, PostgreSQL would read whole tables.
+    thread = Coalesce(OuterRef("question__merged_root"), OuterRef("question"))
+    in_resolved_threads = Post.objects.filter(has_row(resolved.filter(pk=thread)))
+    event = Event.objects.filter(pk=OuterRef(OuterRef("event")))
     # Not restored since, and in a thread that its author can still open.
     hidden = Post.objects.filter(
         Q(question__deleted_at=None) | Q(question__author=F("author")),
         Q(parent__deleted_at=None) | Q(parent__author=F("author")),
-        deleted_at__lte=OuterRef("event__created_at"),
+        deleted_at__lte=Subquery(event.values("created_at")),
     )
     return Notification.objects.filter(
-        Q(kind=Kind.HIDDEN) | Exists(visible_posts(anyone).filter(pk=OuterRef("post"))),
-        ~Q(kind=Kind.HIDDEN) | Exists(hidden.filter(pk=OuterRef("post"))),
-        Q(other=None) | Exists(visible_questions(anyone).filter(pk=OuterRef("other"))),
-        ~Q(kind=Kind.ACCEPTED) | Exists(resolved.filter(accepted_answer=OuterRef("post"))),
-        ~Q(kind=Kind.SOLVED) | Exists(resolved.filter(pk=thread)),
+        Q(kind=Kind.HIDDEN) | has_row(visible_posts(anyone).filter(pk=OuterRef("post"))),
+        ~Q(kind=Kind.HIDDEN) | has_row(hidden.filter(pk=OuterRef("post"))),
+        Q(other=None) | has_row(visible_questions(anyone).filter(pk=OuterRef("other"))),
+        ~Q(kind=Kind.ACCEPTED) | has_row(resolved.filter(accepted_answer=OuterRef("post"))),
+        ~Q(kind=Kind.SOLVED) | has_row(in_resolved_threads.filter(pk=OuterRef("post"))),
     )
 
 

@@ -31,9 +31,18 @@ class TagLink(models.Model):
     state = models.TextField(choices=State)
     # The question's, which never changes. With it, a tag's page is read off an index however rare the tag.
     question_created_at = models.DateTimeField()
+    # Likewise for its solved threads, however few: see `forum.actions.solving`.
+    may_be_solved = models.BooleanField(default=False)
 
     class Meta:
-        indexes = [models.Index(fields=["tag", "-question_created_at", "-question"], name="newest_by_tag")]
+        indexes = [
+            models.Index(fields=["tag", "-question_created_at", "-question"], name="newest_by_tag"),
+            models.Index(
+                fields=["tag", "-question_created_at", "-question"],
+                condition=models.Q(may_be_solved=True),
+                name="newest_solved_by_tag",
+            ),
+        ]
         constraints = [models.UniqueConstraint(fields=["question", "tag"], name="tagged_once")]
 
     def __str__(self) -> str:
@@ -41,7 +50,13 @@ class TagLink(models.Model):
 
     @classmethod
     def between(cls, question: Question, tag: Tag, state: str) -> Self:
-        return cls(question=question, tag=tag, state=state, question_created_at=question.created_at)
+        return cls(
+            question=question,
+            tag=tag,
+            state=state,
+            question_created_at=question.created_at,
+            may_be_solved=question.solved,
+        )
 
 
 class TagMerge(models.Model):

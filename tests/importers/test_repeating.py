@@ -10,7 +10,8 @@ from forum.actions.merging import merge_questions
 from forum.importers import batches, inputs, run
 from forum.importers.context import Context
 from forum.importers.scratch import scratch_folder
-from forum.models import Post, Question
+from forum.lists import Tab, newest_in
+from forum.models import Post, Question, Tag
 from forum.tags import tags_of
 from tests.importers.records import thread
 
@@ -38,6 +39,18 @@ def test_a_later_file_adds_replies_and_the_acceptance_in_any_order(import_thread
     assert bodies(question) == ["The text of 1", "First", "Second", "Thanks"]
     assert (question.accepted_answer.body, question.closed_as_completed) == ("Second", True)
     assert "Of those, with something new: 1" in result.output
+
+
+@pytest.mark.parametrize("is_later", [False, True])
+@pytest.mark.parametrize(
+    "solution", [{"closed_as_completed": True}, {"answers": [{"body": "Found it", "accepted": True}]}]
+)
+def test_a_solved_thread_is_among_its_tags_solved_ones(import_threads, solution, is_later):
+    if is_later:
+        import_threads(thread(1, tags=["gpu"]))
+    import_threads(thread(1, tags=["gpu"], **solution))
+
+    assert newest_in(Tab.SOLVED, tag=Tag.objects.get(name="gpu"), limit=2) == [Question.objects.get().pk]
 
 
 def test_a_later_acceptance_reaches_the_thread_that_its_question_is_merged_into(

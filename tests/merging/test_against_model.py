@@ -24,10 +24,10 @@ from forum.actions.posting import ask_question, post_answer, post_comment
 from forum.actions.tagging import retag_question
 from forum.actions.voting import cast_vote
 from forum.inbox.follows import follows_of
-from forum.lists import Tab, read_tab
+from forum.lists import Tab, newest_in, read_tab
 from forum.merge_preview import preview_merge
 from forum.merges import page_of
-from forum.models import Question
+from forum.models import Question, Tag
 from forum.threads import read_thread
 from tests.merging.model import Ask, Ballots, Text
 from tests.merging.rows import every_row, fresh
@@ -229,6 +229,10 @@ class Forum(RuleBasedStateMachine):
         assert {row.question for row in read_tab(Tab.SOLVED).rows} == {
             ask.row for ask in listed if ask.accepted
         }
+        for tag in Tag.objects.all():
+            assert newest_in(Tab.SOLVED, tag=tag, limit=MOST_QUESTIONS) == [
+                ask.row.pk for ask in listed if ask.accepted and tag.name in ask.shown_tags
+            ]
 
     def real_page(self, question):
         thread = read_thread(self.viewer, question)

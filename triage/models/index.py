@@ -25,6 +25,7 @@ class IndexEntry(models.Model):
     frameworks = ArrayField(models.TextField(), default=list)
     versions = models.JSONField(default=dict)
     facets = ArrayField(models.TextField(), default=list)  # their names, for an index to join with `terms`
+    may_be_solved = models.BooleanField(default=False)  # its thread is, or was: see `forum.actions.solving`
 
     terms = ArrayField(models.IntegerField())
     weights = SparseVectorField(dimensions=DIMENSIONS)
@@ -37,6 +38,13 @@ class IndexEntry(models.Model):
         indexes = [
             # Every search would read through a list of pending updates, once for each of its terms.
             GinIndex(fields=["terms"], fastupdate=False, name="entry_terms"),
+            # Solved threads are few, and are the ones that people filter for.
+            GinIndex(
+                fields=["terms", "facets"],
+                condition=models.Q(may_be_solved=True),
+                fastupdate=False,
+                name="solved_entries",
+            ),
             HnswIndex(fields=["vector"], opclasses=["halfvec_ip_ops"], name="entry_vectors"),
             GinIndex(fields=["facets"], fastupdate=False, name="entry_facets"),
             GinIndex(fields=["error_keys"], fastupdate=False, name="entry_errors"),

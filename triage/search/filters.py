@@ -55,7 +55,8 @@ class Filters:
             raise ValidationError(f"Use at most {MOST_FILTERS} filters.")
         facets = list(self._facets())
         rare = [ids for ids in (*map(_if_rare_tag, self.tags), *map(_if_rare, facets)) if ids is not None]
-        return Conditions(self._on_threads(), facets, set.intersection(*rare) if rare else None)
+        ids = set.intersection(*rare) if rare else None
+        return Conditions(self._on_threads(), facets, ids, only_solved=bool(self.solved))
 
     def _on_threads(self) -> Q:
         condition = Q(*(tagged(tag) for tag in self.tags))
@@ -90,6 +91,7 @@ class Conditions:
     on_threads: Q
     facets: list[Wanted]  # which a question merged into the thread may have for it
     ids: set[int] | None  # every question that may pass, if a filter is rare enough to list them
+    only_solved: bool  # `on_threads` says so too, but this leads to an index of their entries
 
     def on_ids(self, question: str) -> Q:
         """It rules out nothing more, but leads PostgreSQL straight to them."""
@@ -100,6 +102,8 @@ class Conditions:
         condition = self.on_ids("pk") & Q(*(facet.held_by("pk") for facet in self.facets if facet.ranks))
         if self.facets:
             condition &= Q(facets__contains=[facet.name for facet in self.facets])
+        if self.only_solved:
+            condition &= Q(may_be_solved=True)
         return condition & in_threads(self.on_threads) if self.on_threads else condition
 
 

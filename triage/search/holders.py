@@ -36,7 +36,7 @@ def find_holders(query: Query, search: Search) -> Holders:
         is_partial = len(found) == MOST_HOLDERS
         if is_partial:
             nearest = IndexEntry.objects.filter(among("pk", search.picker.nearest()), has_all(terms))
-            found += nearest.values_list("pk", flat=True)
+            found += nearest.filter(search.picker.within).values_list("pk", flat=True)
 
     # Reading text is slow. A thread with a phrase's joints nearly always has the phrase, so only the best
     # are read for it. A phrase of one word has no joints to go by.

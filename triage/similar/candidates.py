@@ -1,7 +1,7 @@
 """Takes from the index the hundred or two threads that are worth scoring, however many it holds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
@@ -98,8 +98,9 @@ class Picker:
 
     @through_indexes()
     def best_of(self, question_ids: Sequence[int]) -> list[Candidate]:
-        """For questions that are known to match, and only need an order."""
-        return self._read(self._best_by_words(among("pk", question_ids), MOST_ORDERED))
+        """For questions that are known to match and to be `within`, and only need an order."""
+        unchecked = replace(self, within=Q())
+        return unchecked._read(unchecked._best_by_words(among("pk", question_ids), MOST_ORDERED))
 
     def nearest(self) -> list[int]:
         """In meaning, of all questions."""

@@ -59,6 +59,7 @@ def index_question(question: Question, profile: Profile, embedding: Embedding) -
         "frameworks": profile.frameworks,
         "versions": profile.versions,
         "facets": sorted({name for name, _ in facets}),
+        "may_be_solved": question.thread.solved,
         "vector": embedding.vector,
         "embedded_with": embedding.embedded_with,
         **compared,
@@ -87,6 +88,11 @@ def index_answers(question: Question) -> None:
     entry = IndexEntry.objects.filter(question=question)
     if stored := entry.select_related("question").defer(*BULKY).first():
         entry.update(**_weighed(question, stored_profile(stored)))
+
+
+def mark_solved_entries(question_ids: list[int], **kwargs: Any) -> None:
+    """Not left to the worker, so that a search for solved threads never misses one."""
+    IndexEntry.objects.filter(pk__in=question_ids, may_be_solved=False).update(may_be_solved=True)
 
 
 def fill_in_vector(question_id: int) -> None:
