@@ -85,5 +85,8 @@ def check_allowance(user: User, allowance: Allowance, earlier: QuerySet[Any]) ->
         raise TooFast(limit, wait)
 
 
-def is_newcomer(user: User) -> bool:
-    return timezone.now() - user.date_joined < TRUSTED_AGE and reputation_of(user) < TRUSTED_REPUTATION
+def is_newcomer(user: User, *, reputation: int | None = None) -> bool:
+    """Give the reputation where it is at hand: a prolific member's is slow to count."""
+    if timezone.now() - user.date_joined >= TRUSTED_AGE:
+        return False
+    return (reputation_of(user) if reputation is None else reputation) < TRUSTED_REPUTATION

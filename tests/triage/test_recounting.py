@@ -71,6 +71,14 @@ def test_no_page_has_anything_left_to_count(alike, moderator, signed_in, django_
         browser.get("/tags/", {"q": "vis"})
 
 
+def test_the_moderators_page_of_a_prolific_newcomer_counts_no_votes(alike, asker, moderator, signed_in):
+    browser = signed_in(moderator)
+    with CaptureQueriesContext(connection) as queries:
+        assert "newcomer" in browser.get(f"/moderation/members/{asker.username}/").text
+
+    assert not [query for query in queries if "forum_vote" in query["sql"]]
+
+
 def test_a_renamed_tag_shows_at_once(alike, moderator, signed_in):
     signed_in(moderator).post("/moderation/tags/vision/rename/", {"name": "images"})
 

@@ -51,10 +51,11 @@ def members(request: HttpRequest) -> HttpResponse:
 def member(request: MemberRequest, username: str) -> HttpResponse:
     member = access_member(request.user, username)
     events = find_events(member=member).order_by("-pk")[:EVENTS_SHOWN]
+    reputation = record_of(member).reputation
     context = {
         "member": member,
-        "reputation": record_of(member).reputation,
-        "is_newcomer": is_newcomer(member),
+        "reputation": reputation,
+        "is_newcomer": is_newcomer(member, reputation=reputation),
         "posts": member.posts.filter(deleted_at=None).count(),
         "suspension": SuspensionForm(),
         "removal": latest_removal(member),
