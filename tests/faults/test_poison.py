@@ -127,9 +127,10 @@ def test_an_upgrade_that_fails_on_old_posts_redoes_the_rest_and_holds_up_no_new_
         with site.poisoned(*KINDS):
             site.rows(outdate, list(questions.values()))
             assert_overtaken(site, forum, questions["hang"])
+            # The oldest is redone last, and looks done before its turn too.
+            eventually(lambda: not site.rows("SELECT FROM triage_report WHERE engine_version = '0'"))
             eventually(lambda: statuses(site, *questions.values()) == ["done", *["failed"] * 3])
 
-        assert site.rows("SELECT FROM triage_report WHERE engine_version = '0'") == []
         assert forum.report(questions["hang"])["error"]["type"] == "RuntimeError"
         retry(site, forum, *questions.values())
 
