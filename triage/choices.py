@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from triage.causes import Cause, Confidence, load_catalogue
 from triage.causes.proofs.record import proof_of
+from triage.models import TaughtCause
 from triage.teaching.matching import find_taught, offered_causes, taught_among, worded
 
 
@@ -40,7 +41,8 @@ def find_cause(cause_id: str) -> Cause | None:
 def titles_of(cause_ids: Set[str]) -> dict[str, str]:
     """For moderators: retired causes are among them. One that the catalogue no longer has is left out."""
     built_in = {entry.id: entry.title for entry in load_catalogue().entries if entry.id in cause_ids}
-    return built_in | {cause.cause_id: cause.title for cause in taught_among(cause_ids).only("title")}
+    taught = taught_among(cause_ids, TaughtCause.objects.only("title"))
+    return built_in | {cause.cause_id: cause.title for cause in taught}
 
 
 def all_choices() -> list[Choice]:

@@ -5,10 +5,9 @@ A mark only leads an index to a thread, and the reader still checks it. So one t
 
 from collections.abc import Collection
 
-from django.db.models import Q
-
 from forum import signals
 from forum.actions.tagging import lock_names
+from forum.merges import questions_of
 from forum.models import Question, TagLink
 from forum.models.questions import SOLVED
 
@@ -24,5 +23,5 @@ def mark_solved(question_ids: Collection[int]) -> None:
     lock_names(shared=True)  # a merge of tags writes links without the threads' locks
     outdated.update(may_be_solved=False)
     TagLink.objects.filter(question__in=solved, may_be_solved=False).update(may_be_solved=True)
-    shown = Question.objects.filter(Q(pk__in=solved) | Q(merged_root__in=solved))
-    signals.threads_solved.send(Question, question_ids=list(shown.values_list("pk", flat=True)))
+    shown = questions_of(*solved).values_list("pk", flat=True)
+    signals.threads_solved.send(Question, question_ids=list(shown))

@@ -38,13 +38,12 @@ def offered_causes() -> QuerySet[TaughtCause]:
 
 
 def find_taught(cause_id: str, causes: QuerySet[TaughtCause]) -> TaughtCause | None:
-    number = CAUSE_ID.fullmatch(cause_id)
-    return causes.filter(pk=number[1]).first() if number else None
+    return taught_among([cause_id], causes).first()
 
 
-def taught_among(cause_ids: Iterable[str]) -> QuerySet[TaughtCause]:
+def taught_among(cause_ids: Iterable[str], causes: QuerySet[TaughtCause]) -> QuerySet[TaughtCause]:
     numbers = [found[1] for cause_id in cause_ids if (found := CAUSE_ID.fullmatch(cause_id))]
-    return TaughtCause.objects.filter(pk__in=numbers)
+    return causes.filter(pk__in=numbers)
 
 
 def access_taught(user: Visitor, cause_id: str) -> TaughtCause:
